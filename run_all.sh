@@ -7,7 +7,7 @@
 #   ./run_all.sh --test             lint, types, tests and the notebooks' recorded outputs
 #
 # Other options go to `roast reproduce` (see --help). The first call installs into .venv: about 2 GB
-# with a CPU build of torch, 7 GB with the CUDA build that Linux gets by default (see docs/running.md).
+# with a CPU build of torch, 7 GB with the CUDA build that Linux gets by default (see docs/researcher/running.md).
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 venv=$root/.venv
@@ -42,5 +42,6 @@ unset MPLBACKEND
 export TQDM_DISABLE=1 PYTHONHASHSEED=0
 "$venv/bin/python" -m ruff check
 "$venv/bin/python" -m ruff format --check
+"$venv/bin/lint-imports" --no-cache
 "$venv/bin/python" -m mypy
 "$venv/bin/python" -m pytest --nbval --nbval-current-env "$@"

@@ -22,7 +22,8 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from roast_absa.corpus import raw_reviews, sample
+from roast_absa.corpus import sample
+from roast_absa.labelling import curation
 
 WORDS = 70
 
@@ -30,7 +31,7 @@ WORDS = 70
 def texts(size: int) -> Iterator[str]:
     draw = random.Random(0)
     domains = [" ".join(review.text for review in sample.load(name)).split() for name in sample.DOMAINS]
-    dirt = [entry.row.text for entry in raw_reviews.read(sample.FOLDER / "raw_reviews.csv").entries]
+    dirt = [entry.row.text for entry in curation.read(sample.FOLDER / "raw_reviews.csv").entries]
     recent: deque[str] = deque(maxlen=100)
     for number in range(1, size + 1):
         if number % 10 == 0:
@@ -51,7 +52,7 @@ def measure(size: int) -> dict[str, float]:
         with source.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([text] for text in chain(["text"], texts(size)))
         memory, start = peak_mib(), time.process_time()
-        reviews = raw_reviews.read(source)
+        reviews = curation.read(source)
         reviews.write(Path(folder, "clean.csv"), split=True)
         seconds = time.process_time() - start
     return {

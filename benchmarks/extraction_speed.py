@@ -18,7 +18,7 @@ from functools import partial
 import plain_t5
 
 from roast_absa import Review, methods
-from roast_absa.corpus import release
+from roast_absa.corpus import domains, release
 from roast_absa.methods.devices import device_name
 from roast_absa.methods.generative import templates
 
@@ -52,7 +52,7 @@ def main() -> None:
     parser.add_argument("--reviews", type=int, default=128)
     parser.add_argument("--batch-size", type=int, default=32, help="of T5; raise it on a GPU")
     options = parser.parse_args()
-    everything = [replace(r, domain=None) for domain in release.ENGLISH for r in release.load(domain, "test")]
+    everything = [replace(r, domain=None) for domain in domains.ENGLISH for r in release.load(domain, "test")]
     reviews = random.Random(0).sample(everything, options.reviews)
 
     model = methods.load(options.model)

@@ -18,7 +18,7 @@ import click
 from tabulate import tabulate
 
 from roast_absa import methods
-from roast_absa.corpus import release
+from roast_absa.corpus import domains, release
 from roast_absa.errors import RoastError
 from roast_absa.methods.recipes import recipe
 
@@ -57,7 +57,7 @@ def measure(name: str, domain: str) -> dict[str, Any]:
 
 @click.command(help=__doc__)
 @click.option("--method", "names", type=click.Choice(METHODS), multiple=True, default=METHODS)
-@click.option("--domain", "domains", type=click.Choice(release.ENGLISH), multiple=True, default=DOMAINS)
+@click.option("--domain", "domains", type=click.Choice(domains.ENGLISH), multiple=True, default=DOMAINS)
 def main(names: tuple[str, ...], domains: tuple[str, ...]) -> None:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
         try:

@@ -15,7 +15,7 @@ import click
 import plain_t5
 
 from roast_absa import methods
-from roast_absa.corpus import release, sample
+from roast_absa.corpus import domains, release, sample
 from roast_absa.errors import RoastError
 from roast_absa.methods.devices import device_name, fast_dtype
 from roast_absa.methods.generative.parsing import parse
@@ -74,7 +74,7 @@ def plain_f1(ours: Seq2Seq, model: Any, dev: list[Review], precision: str) -> fl
     predictions = []
     for review, row, output in zip(dev, rows, ours.decode(rows), strict=True):
         cut = row[-1] != ours.tokenizer.eos_token_id
-        reading = parse(template, output, review.text, normalise=ours.normalises, cut=cut)
+        reading = parse(template, output, review.text, normalise=ours.settings.options["normalise"], cut=cut)
         predictions.append(replace(review, quads=reading.quads))
     return score(dev, predictions, ours.settings.task).f1
 
@@ -106,7 +106,7 @@ def compare(settings: Settings, train: list[Review], dev: list[Review], precisio
 @click.command(help=__doc__, context_settings={"show_default": True})
 @click.option("--method", type=click.Choice(["gas", "paraphrase"]), default="paraphrase")
 @click.option("--task", type=click.Choice(TASKS), default="roast")
-@click.option("--domain", type=click.Choice([*release.ENGLISH, "sample"]), default="coursera")
+@click.option("--domain", type=click.Choice([*domains.ENGLISH, "sample"]), default="coursera")
 @click.option(
     "--profile", type=click.Choice(["laptop", "paper"]), default="laptop", help="Gives the defaults."
 )

@@ -43,3 +43,17 @@ def replacing(path: Path) -> Iterator[Path]:
             if path.is_dir():
                 path.rename(Path(scratch, path.name + ".old"))
         new.replace(path)
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace a file with this text, with the same bytes on every system, unless it holds them already."""
+    content = text.encode()
+    if not path.is_file() or path.read_bytes() != content:
+        with replacing(path) as scratch:
+            scratch.write_bytes(content)
+
+
+def refuse_overwrite(source: Path | str, destination: Path | str) -> None:
+    """Raise an error if the two are one file, under any name."""
+    if Path(source).exists() and Path(destination).exists() and Path(source).samefile(destination):
+        raise RoastError(f"{destination} is the input file. Choose another name for the output.")

@@ -8,7 +8,7 @@ from roast_absa.reviews import Review, Span
 
 # A target that follows its opinion is the rarer order, so distance counts for more that way round.
 _BACKWARD_COST = 1.5
-_EDGE_PUNCTUATION = " .,!?।‘’“”"
+EDGE_PUNCTUATION = " .,!?।‘’“”"
 
 
 def inside_word(text: str, position: int) -> bool:
@@ -16,6 +16,12 @@ def inside_word(text: str, position: int) -> bool:
     return 0 < position < len(text) and all(
         unicodedata.category(character)[0] in "LMN" for character in text[position - 1 : position + 1]
     )
+
+
+def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    """The offsets without outer white space. The start is not before the end if nothing else is there."""
+    phrase = text[start:end]
+    return start + len(phrase) - len(phrase.lstrip()), start + len(phrase.rstrip())
 
 
 def occurrences(text: str, phrase: str) -> list[tuple[int, int]]:
@@ -49,13 +55,13 @@ def locate(review: Review) -> Review:
 def without_edge_punctuation(review: Review) -> Review:
     """Trim placed phrases. Labels by word index take in punctuation that is attached to their edge words."""
 
-    def trimmed(span: Span | None) -> Span | None:
-        if span is None or len(span.spans) != 1 or not (core := span.text.strip(_EDGE_PUNCTUATION)):
+    def bare(span: Span | None) -> Span | None:
+        if span is None or len(span.spans) != 1 or not (core := span.text.strip(EDGE_PUNCTUATION)):
             return span
         start = span.spans[0][0] + span.text.index(core)
         return Span.at(review.text, (start, start + len(core)))
 
-    quads = (replace(q, target=trimmed(q.target), opinion=trimmed(q.opinion)) for q in review.quads)
+    quads = (replace(q, target=bare(q.target), opinion=bare(q.opinion)) for q in review.quads)
     return replace(review, quads=tuple(quads))
 
 

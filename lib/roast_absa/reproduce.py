@@ -9,15 +9,14 @@ import nbformat
 from roast_absa.corpus import census, release
 from roast_absa.errors import RoastError
 from roast_absa.experiments import cluster, data, notebooks, workspace
-from roast_absa.experiments.dispatch import dispatch
-from roast_absa.experiments.export import export
 from roast_absa.experiments.grid import Selection
-from roast_absa.experiments.jobs import Job
-from roast_absa.experiments.kernels import NotebookFailed
+from roast_absa.experiments.kernel import NotebookFailed
+from roast_absa.experiments.notebook_pages import export
 from roast_absa.experiments.plan import Plan, make_plan
 from roast_absa.experiments.run import Run
+from roast_absa.experiments.workers import Job, dispatch
 from roast_absa.files import BUNDLE, home
-from roast_absa.methods import METHODS
+from roast_absa.methods import registry
 
 __all__ = ["Selection", "reproduce"]
 
@@ -99,7 +98,7 @@ class _Session:
 
     def run_notebooks(self, names: list[str], runs: list[Run] | None = None) -> _Failures:
         """Execute these notebooks, refresh their recorded outputs, and export every notebook."""
-        training = {entry.notebook for entry in METHODS.values()}
+        training = {spec.notebook for spec in registry.specs().values()}
         slowest_first = sorted(names, key=lambda name: name not in training)
         jobs = [*map(Job.of_run, runs or []), *map(Job.of_notebook, slowest_first)]
         failures = dispatch(jobs, self.workers or _light_workers(), say=self.say)
@@ -139,9 +138,9 @@ def _check_data(plan: Plan) -> None:
 
 
 def _not_run_by_default(runs: list[Run]) -> list[Run]:
-    """A notebook's defaults train one method, which leaves out any other that shares the notebook."""
-    trained = {name: notebooks.defaults(name).get("method") for name in notebooks.names()}
-    return [run for run in runs if trained.get(METHODS[run.method].notebook) not in (None, run.method)]
+    """A notebook's defaults train one method, which leaves out those that share it or have no notebook."""
+    trained = {notebooks.defaults(name).get("method") for name in notebooks.names()}
+    return [run for run in runs if run.method not in trained]
 
 
 def _light_workers() -> int:

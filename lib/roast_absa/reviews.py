@@ -69,6 +69,10 @@ class Review:
         """The set of tuples that the task scores."""
         return {quad.key(task) for quad in self.quads}
 
+    def phrases(self) -> list[Span]:
+        """The explicit targets and opinions, quad by quad."""
+        return [span for quad in self.quads for span in (quad.target, quad.opinion) if span]
+
 
 def identity(text: str) -> str:
     """Equal for two copies of a review: they may differ in white space and case only."""

@@ -5,7 +5,6 @@ from playwright.sync_api import expect, sync_playwright
 
 from roast_absa import Quad, Review, Span
 from roast_absa.positions import locate
-from roast_absa.report import opinions
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
@@ -52,7 +51,7 @@ def show(browser, tmp_path):
     page.on("request", lambda request: request.url == path.as_uri() or troubles.append(request.url))
 
     def show(reviews, title="Opinions"):
-        opinions.write(path, reviews, title)
+        page.write(path, reviews, title)
         page.goto(path.as_uri())
         return page
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from roast_absa.analyst import extractor as extractor_module
-from roast_absa.formats.spreadsheet import MAX_CELL
+from roast_absa.sheets.write import MAX_CELL
 
 STAFF = "The staff were very friendly."
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from roast_absa import RoastError, formats, methods
-from roast_absa.analyst import load, plan, train
+from roast_absa.analyst import load, train, training_plan
 from roast_absa.corpus import sample
-from roast_absa.methods import recipes
+from roast_absa.methods import backbones, recipes
 from roast_absa.reviews import identity
 
 BICYCLES = sample.FOLDER / "bicycles.jsonl"
@@ -54,7 +54,7 @@ def test_no_copy_of_a_held_out_review_is_trained_on(bicycles):
 def test_domains_guessed_for_drafts_do_not_divide_new_categories(bicycles):
     corrected = [replace(r, domain=("hotels", "coursera")[at % 2]) for at, r in enumerate(bicycles[:10])]
     assert list(train(corrected, backbone=TINY, epochs=1).extractor.domains) == [""]
-    assert not plan.guessed_domains([*sample.load("hotels"), *sample.load("phones_eng"), *bicycles])
+    assert not training_plan.guessed_domains([*sample.load("hotels"), *sample.load("phones_eng"), *bicycles])
 
 
 def test_dev_reviews_that_are_also_in_train_are_not_scored(bicycles):
@@ -94,26 +94,30 @@ def test_a_mistake_is_reported_before_training(roast, bicycles, monkeypatch, arg
 
 @pytest.mark.parametrize("reviews", [1, 32, 160, 900])
 def test_few_reviews_still_get_hundreds_of_steps(reviews):
-    settings = plan.scaled(recipes.recipe("span-pair", "laptop"), reviews)
-    assert plan.MIN_STEPS <= settings.epochs * ceil(reviews / settings.batch_size) < 1.2 * plan.MIN_STEPS
+    settings = training_plan.scaled(recipes.recipe("span-pair", "laptop"), reviews)
+    assert (
+        training_plan.MIN_STEPS
+        <= settings.epochs * ceil(reviews / settings.batch_size)
+        < 1.2 * training_plan.MIN_STEPS
+    )
 
 
 def test_many_reviews_get_the_recipe():
     recipe = recipes.recipe("span-pair", "laptop")
-    assert plan.scaled(recipe, 5000) == recipe
+    assert training_plan.scaled(recipe, 5000) == recipe
 
 
 def test_a_backbone_that_was_asked_for_keeps_all_its_layers(bicycles):
-    settings, parent = plan.plan(bicycles, "span-pair", TINY, None, None)
+    settings, parent = training_plan.plan(bicycles, "span-pair", TINY, None, None)
     assert (settings.backbone, settings.options.get("layers"), parent) == (TINY, None, None)
 
 
 def test_the_start_follows_the_option_and_the_script(bicycles):
-    assert plan.plan(bicycles, "span-pair", None, "shipped", None)[1] == methods.SHIPPED
-    assert plan.plan(bicycles, "span-pair", None, "none", None)[1] is None
+    assert training_plan.plan(bicycles, "span-pair", None, "shipped", None)[1] == methods.SHIPPED
+    assert training_plan.plan(bicycles, "span-pair", None, "none", None)[1] is None
     hindi = sample.load("phones_hindi")
-    settings, parent = plan.plan(hindi, "span-pair", None, None, None)
-    assert settings.backbone in recipes.MULTILINGUAL.values()
+    settings, parent = training_plan.plan(hindi, "span-pair", None, None, None)
+    assert settings.backbone in backbones.MULTILINGUAL.values()
     assert parent is None
     with pytest.raises(RoastError, match="Use --init none"):
-        plan.plan(hindi, "span-pair", None, "shipped", None)
+        training_plan.plan(hindi, "span-pair", None, "shipped", None)

@@ -2,7 +2,7 @@ import lzma
 
 import pytest
 
-from roast_absa.corpus import census, manifest, release
+from roast_absa.corpus import census, release
 from roast_absa.errors import RoastError
 from roast_absa.files import BUNDLE
 from roast_absa.positions import locate
@@ -90,7 +90,7 @@ def test_the_committed_census_is_what_the_corpus_gives(tmp_path, monkeypatch):
     # A corpus may hold a file that the census has not counted yet, or a user's own version of one.
     comparable = set(outcome.changed) - set(outcome.unpinned) - {"movies_telugu/quads/train"}
     assert comparable == set()
-    assert len(outcome.counted) + len(outcome.kept) + len(outcome.missing) == len(manifest.pins())
+    assert len(outcome.counted) + len(outcome.kept) + len(outcome.missing) == len(release.pins())
 
 
 def test_the_census_stays_small():

@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz import fuzz, process
 
-from roast_absa import scripts
-from roast_absa.corpus import curation, duplicates, release, splits
+from roast_absa import writing_systems
+from roast_absa.corpus import duplicates, release, splits
 from roast_absa.errors import RoastError
+from roast_absa.labelling import curation
 from roast_absa.reviews import Review, unseen
 
 
@@ -23,10 +24,10 @@ def reviews(strings):
 
 
 def test_script_shares():
-    assert scripts.shares("बैटरी ok 电池很 12 😀।") == {"Devanagari": 0.5, "Han": 0.3, "Latin": 0.2}
-    assert scripts.shares("ప్లే\u200c") == {"Telugu": 1}
-    assert scripts.shares("fine") == {"Latin": 1}
-    assert scripts.shares("4/5 ★") == scripts.shares("10") == {}
+    assert writing_systems.shares("बैटरी ok 电池很 12 😀।") == {"Devanagari": 0.5, "Han": 0.3, "Latin": 0.2}
+    assert writing_systems.shares("ప్లే\u200c") == {"Telugu": 1}
+    assert writing_systems.shares("fine") == {"Latin": 1}
+    assert writing_systems.shares("4/5 ★") == writing_systems.shares("10") == {}
 
 
 @pytest.mark.parametrize(
@@ -39,7 +40,7 @@ def test_script_shares():
     ],
 )
 def test_code_switching(text, mixed):
-    assert scripts.is_code_switched(text) is mixed
+    assert writing_systems.is_code_switched(text) is mixed
 
 
 def test_near_copies_are_found_and_nothing_else():

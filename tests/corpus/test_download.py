@@ -5,13 +5,13 @@ import pytest
 from click.testing import CliRunner
 
 from roast_absa.cli import main
-from roast_absa.corpus import download, manifest, release
+from roast_absa.corpus import download, release
 
 # The hashes are those of `git hash-object`.
 CONTENT = {"a.txt": b"hello\n", "b.txt": b"test content\n"}
 PINS = [
-    manifest.Pin("owner/Corpus", "c0ffee", "data/a.txt", "ce013625030ba8dba906f756967f9e9ca394464a"),
-    manifest.Pin("owner/Corpus", "c0ffee", "data/b.txt", "d670460b4b4aece5915caf5c68d12f560a9fe3e4"),
+    release.Pin("owner/Corpus", "c0ffee", "data/a.txt", "ce013625030ba8dba906f756967f9e9ca394464a"),
+    release.Pin("owner/Corpus", "c0ffee", "data/b.txt", "d670460b4b4aece5915caf5c68d12f560a9fe3e4"),
 ]
 
 
@@ -38,7 +38,7 @@ class Handler(BaseHTTPRequestHandler):
 def server(tmp_path, monkeypatch):
     monkeypatch.setenv("ROAST_DATA", str(tmp_path))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(manifest, "pins", lambda: PINS)
+    monkeypatch.setattr(release, "pins", lambda: PINS)
     monkeypatch.setattr(download, "MAX_FILE_BYTES", 100)
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.asked, server.faults = [], {}
@@ -108,7 +108,7 @@ def test_the_manifest_pins_exactly_the_files_that_are_read():
         for domain in domains
         for split in release.SPLITS
     ]
-    assert sorted(pin.relative_path for pin in manifest.pins()) == sorted(read)
+    assert sorted(pin.relative_path for pin in release.pins()) == sorted(read)
 
 
 def test_downloads_go_to_the_checkout_or_the_cache_but_never_into_an_installed_package(tmp_path, monkeypatch):

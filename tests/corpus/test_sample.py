@@ -86,7 +86,7 @@ def test_a_split_without_a_domain_spans_all_domains():
 
 @each_domain
 def test_guidelines_list_exactly_the_categories_in_use(domain):
-    lines = (files.BUNDLE / "docs" / "guidelines.md").read_text(encoding="utf-8").splitlines()
+    lines = (files.BUNDLE / "docs" / "reference" / "guidelines.md").read_text(encoding="utf-8").splitlines()
     (row,) = [line for line in lines if line.startswith("|") and f"`{domain}`" in line]
     assert set(re.findall(r"`(\w+ \w+)`", row)) == categories(sample.load(domain))
 
@@ -131,7 +131,10 @@ def test_unlabelled_reviews_are_new(labelled):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [({"domain": "coursera"}, "no domain 'coursera'.*hotels"), ({"split": "val"}, "no split 'val'.*dev")],
+    [
+        ({"domain": "coursera"}, "sample domain 'coursera'.*hotels"),
+        ({"split": "val"}, "sample split 'val'.*dev"),
+    ],
 )
 def test_unknown_names_are_refused_with_the_choices(arguments, message):
     with pytest.raises(RoastError, match=message):

@@ -10,10 +10,12 @@ from roast_absa.reviews import Quad, Span
 class Memoriser:
     """Stands in for a trained model: it finds the training opinions again, word for word."""
 
+    resumed_seconds = 0
+
     def __init__(self, settings):
         self.settings = settings
 
-    def fit(self, reviews, dev):
+    def fit(self, reviews, dev, progress):
         self.known = {
             quad.opinion.text: quad for review in reviews[:200] for quad in review.quads if quad.opinion
         }

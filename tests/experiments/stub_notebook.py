@@ -22,14 +22,16 @@ training = Training(reviews=len(data.load(run).train), epoch_seconds=[100.0])
 facts = {{name: os.environ.get(name, "") for name in ("ROAST_HOME", "OMP_NUM_THREADS")}}
 workers = int(os.environ["ROAST_WORKERS"])
 key = keys.key_from_corpus(run)
-records.write(records.Record(1, run, key, domain, training, "abacus", workers, 0, 110.0, facts, []))
+measured = training, "abacus", workers, 0, 110.0, facts, []
+records.write(records.Record(records.RECORD_FORMAT, run, key, domain, *measured))
 """
 
 
 def write(path, before=""):
     cells = [
         new_code_cell(PARAMETERS, metadata={"tags": ["parameters"]}),
-        new_code_cell(WORK.format(before=before)),
+        new_code_cell(WORK.format(before=before), metadata={"tags": ["training"]}),
+        new_code_cell("raise RuntimeError('A run executes no teaching cell.')"),
     ]
     metadata = {"kernelspec": {"name": "python3", "language": "python", "display_name": "Python 3"}}
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -11,8 +11,7 @@ import stub_notebook
 from distributed import Client
 
 from roast_absa.experiments import Run, notebooks, records
-from roast_absa.experiments.dispatch import dispatch
-from roast_absa.experiments.jobs import Job
+from roast_absa.experiments.workers import Job, dispatch
 
 # Seed 1 stops the first time it runs, having written the ids of its worker and its kernel.
 STALL = """\
@@ -110,7 +109,7 @@ def test_local_workers_stay_on_loopback_and_a_kill_loses_only_the_run_in_progres
 
 def test_failed_runs_stop_no_other_and_are_named_by_the_exit(home, tmp_path):
     faults = """\
-from roast_absa.methods.hub import BackboneUnavailable
+from roast_absa.methods.backbones import BackboneUnavailable
 if seed == 0:
     os._exit(1)
 if seed == 1:

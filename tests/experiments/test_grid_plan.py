@@ -9,8 +9,9 @@ from roast_absa.corpus import census
 from roast_absa.experiments import Run, cluster, grid, keys, records
 from roast_absa.experiments.grid import Selection
 from roast_absa.experiments.plan import estimate, make_plan
-from roast_absa.experiments.run import SETTINGS
-from roast_absa.methods import METHODS, recipes
+from roast_absa.experiments.run import setting_names
+from roast_absa.files import BUNDLE
+from roast_absa.methods.registry import BUILT_IN
 from roast_absa.methods.settings import Training
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -24,7 +25,9 @@ def no_corpus(monkeypatch, tmp_path):
 def store(run):
     key = keys.keys_from_census([run])[run]
     training = Training(epoch_seconds=[100.0])
-    record = records.Record(1, run, key, run.domain, training, "abacus", 1, 0, 110.0, {}, [])
+    record = records.Record(
+        records.RECORD_FORMAT, run, key, run.domain, training, "abacus", 1, 0, 110.0, {}, []
+    )
     records.write(record)
     return record
 
@@ -47,7 +50,7 @@ def test_without_telugu_quads_only_its_triplets_are_learnt(monkeypatch):
 
 
 def test_filters_and_default_settings():
-    assert sorted(run.method for run in grid.runs(Selection())) == sorted(METHODS)
+    assert sorted(run.method for run in grid.runs(Selection())) == sorted(BUILT_IN)
     tasd = grid.runs(Selection("laptop", tasks=["tasd"], domains=["hotels"]))
     assert {run.method: run.setting for run in tasd} == {
         **dict.fromkeys(("span-pair", "gas", "paraphrase"), ""),
@@ -67,9 +70,10 @@ def test_finished_runs_are_skipped_until_their_settings_change(monkeypatch):
     selection = Selection("paper", ["bdtf"], domains=["hotels"], seeds=[0, 1])
     first, second = grid.runs(selection)
     old = store(first)
-    assert make_plan(selection).pending == {second: "missing"}
-    monkeypatch.setitem(recipes.RECIPES["bdtf"]["paper"], "epochs", 2 * old.settings.epochs)
-    assert make_plan(selection).pending[first] == "stale: epochs changed"
+    assert make_plan(selection).pending == {second: []}
+    monkeypatch.setitem(BUILT_IN["bdtf"].recipes["paper"], "epochs", 2 * old.settings.epochs)
+    assert make_plan(selection).pending[first] == ["epochs"]
+    assert "stale: epochs changed" in make_plan(selection).listing()
     assert estimate([first], [old]) == {first: (210, "abacus")}
     new = store(first)
     assert old.path.is_file()
@@ -95,7 +99,7 @@ def test_a_profile_that_needs_the_corpus_says_how_to_get_it():
 
 def test_help_names_every_setting():
     words = CliRunner().invoke(main, "reproduce --help", terminal_width=200).output
-    assert [name for name in SETTINGS if name not in words] == []
+    assert [name for name in setting_names() if name not in words] == []
 
 
 def test_workers_share_the_cores_and_take_the_gpus_in_turn(monkeypatch):
@@ -107,3 +111,12 @@ def test_workers_share_the_cores_and_take_the_gpus_in_turn(monkeypatch):
     ]
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
     assert cluster.worker_environments(1)[0]["OMP_NUM_THREADS"] == "3"
+
+
+def test_a_dry_run_names_a_damaged_census_file(home):
+    store(Run("gas", "roast", "coursera", "laptop"))
+    damaged = home / "data" / "census" / "coursera" / "quads-dev.json.xz"
+    damaged.parent.mkdir(parents=True)
+    damaged.write_bytes((BUNDLE / damaged.relative_to(home)).read_bytes()[:-50])
+    result = CliRunner().invoke(main, "reproduce --profile laptop --dry-run")
+    assert result.exit_code == 1 and str(damaged) in result.stderr

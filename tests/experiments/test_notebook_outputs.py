@@ -5,7 +5,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from roast_absa.experiments import notebooks
-from roast_absa.experiments.kernels import NotebookFailed, execute_notebook
+from roast_absa.experiments.kernel import NotebookFailed, execute_notebook
 
 
 def test_outputs_are_rewritten_only_when_one_that_nbval_compares_changes(home):

@@ -9,8 +9,8 @@ import pytest
 from roast_absa import RoastError, reproduce
 from roast_absa.corpus import release
 from roast_absa.experiments import notebooks
-from roast_absa.experiments.kernels import NotebookFailed
-from roast_absa.methods import METHODS
+from roast_absa.experiments.kernel import NotebookFailed
+from roast_absa.methods.registry import BUILT_IN
 
 ONE_RUN = reproduce.Selection("laptop", ["gas"], ["roast"], ["hotels"], [99])
 
@@ -62,8 +62,10 @@ def test_real_runs_come_before_the_paper_and_notebooks_follow_only_a_changed_tab
     assert "table is second" in notebooks.path("05_statistics").read_text()
 
 
-@pytest.mark.parametrize("name", sorted({entry.notebook for entry in METHODS.values()}))
+@pytest.mark.parametrize("name", sorted({entry.notebook for entry in BUILT_IN.values()}))
 def test_a_methods_notebook_takes_a_run_as_its_parameters(name):
     defaults = notebooks.defaults(name)
     assert list(defaults) == ["method", "task", "domain", "profile", "seed", "setting"]
-    assert (METHODS[defaults["method"]].notebook, defaults["profile"]) == (name, "quick")
+    assert (BUILT_IN[defaults["method"]].notebook, defaults["profile"]) == (name, "quick")
+    _, training = notebooks.for_runs(name).cells
+    assert training in notebooks.read(name).cells

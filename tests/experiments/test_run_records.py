@@ -1,15 +1,19 @@
+import json
 import lzma
 import os
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
-from roast_absa import Quad, RoastError, formats, methods
+from roast_absa import Quad, RoastError, formats
 from roast_absa.corpus import census, release, sample
-from roast_absa.experiments import Run, data, execute, grid, records
-from roast_absa.experiments.jobs import Job, files_for
-from roast_absa.methods import recipes
+from roast_absa.experiments import Run, data, execute, grid, keys, records
+from roast_absa.experiments.run import DATA_SETTINGS
+from roast_absa.experiments.workers import Job, files_for
+from roast_absa.methods import backbones, recipes
+from roast_absa.methods.registry import BUILT_IN
 from roast_absa.reviews import identity, unseen
 from roast_absa.scoring import score
 
@@ -22,9 +26,9 @@ def test_two_spellings_of_a_run_are_equal():
     assert Run("span-pair", "roast", "hotels", setting="joint").domain == "english"
     run = Run("tas-bert-to", "tasd", "hotels", "paper", 3, "short+sampled")
     assert run.setting == "sampled+short"
-    settings = run.settings()
-    assert (settings.seed, settings.epochs) == (3, recipes.VARIANTS["short"]["epochs"])
-    assert settings.options["negatives"] == recipes.VARIANTS["sampled"]["options"]["negatives"]
+    settings = run.recipe()
+    assert (settings.seed, settings.epochs) == (3, recipes.SHORT_EPOCHS)
+    assert settings.options["negatives"] == run.spec.shortcuts["sampled"]["options"]["negatives"]
 
 
 @pytest.mark.parametrize(
@@ -103,14 +107,14 @@ def test_a_record_goes_stale_with_its_settings_version_or_data(monkeypatch, tmp_
 
     assert changes() == []
     with monkeypatch.context() as patch:
-        patch.setitem(recipes.RECIPES["bdtf"]["paper"], "epochs", 99)
+        patch.setitem(BUILT_IN["bdtf"].recipes["paper"], "epochs", 99)
         assert changes() == ["epochs"]
         assert records.load_all() == []
     with monkeypatch.context() as patch:
-        patch.setitem(methods.METHODS, "bdtf", replace(methods.METHODS["bdtf"], version=99))
+        patch.setitem(BUILT_IN, "bdtf", replace(BUILT_IN["bdtf"], version=99))
         assert changes() == ["version"]
     with monkeypatch.context() as patch:
-        patch.delitem(methods.METHODS, "bdtf")
+        patch.delitem(BUILT_IN, "bdtf")
         assert changes() == ["method or data absent"]
     original = release.path("coursera", "dev")
     monkeypatch.setenv("ROAST_DATA", str(tmp_path / "edited"))
@@ -136,8 +140,8 @@ def test_a_damaged_or_newer_record_is_named(home):
     copy.write_bytes(path.read_bytes()[:-30])
     with pytest.raises(RoastError, match=r"copy\.json\.xz: not a whole run record"):
         records.read(copy)
-    copy.write_bytes(lzma.compress(b'{"format": 2}'))
-    with pytest.raises(RoastError, match="record format 2"):
+    copy.write_bytes(lzma.compress(b'{"format": 99}'))
+    with pytest.raises(RoastError, match="record format 99"):
         records.read(copy)
 
 
@@ -158,3 +162,29 @@ def test_a_folder_of_the_users_is_a_domain(home):
     assert "data/datasets/english/bicycles/test.jsonl" in files_for(Job("bicycles", None, run))
     formats.write(reviews[30:], folder / "test.jsonl")
     assert records.load_all() == []
+
+
+def test_a_record_goes_stale_with_the_loop_an_option_the_checkpoint_or_the_preparation(monkeypatch):
+    run = Run("span-pair", "aste", "movies_telugu", "laptop", setting="aste2-train")
+    before = keys.keys_from_census([run])[run]
+    monkeypatch.setattr(keys, "LOOP_VERSION", 99)
+    monkeypatch.setitem(run.spec.options, "masking", 0.2)
+    monkeypatch.setitem(backbones.BACKBONES, before.settings.backbone, backbones.Backbone("0" * 40))
+    monkeypatch.setitem(DATA_SETTINGS, "aste2-train", replace(run.data, version=99))
+    changes = keys.keys_from_census([run])[run].differences(before)
+    assert changes == ["options", "loop_version", "data_version", "revision"]
+
+
+def test_a_record_of_format_1_opens_whole():
+    path = Path(__file__).with_name("record_format_1.json.xz")
+    stored, record = json.loads(lzma.decompress(path.read_bytes())), records.read(path)
+    assert (stored["format"], record.format, record.path) == (1, records.RECORD_FORMAT, path)
+    assert record.settings.options == {"decoder": "crf"} | stored["key"]["settings"]["options"]
+    assert (record.key.revision, record.on_gpu) == ("4ca70771034acceecb2e72475f72050fcdde4ddc", False)
+    assert record.training.epoch_seconds == stored["training"]["epoch_seconds"]
+    assert round(record.score(record.evaluations[0]).f1, 2) == 37.93
+
+
+def test_short_never_lengthens_a_schedule(monkeypatch):
+    monkeypatch.setitem(BUILT_IN["bmrc"].recipes["laptop"], "epochs", 2)
+    assert Run("bmrc", "aste", "hotels", "laptop", setting="short").recipe().epochs == 2

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from roast_absa import Quad, Review, Span, formats
 from roast_absa.errors import InputError
-from roast_absa.formats import inference, jsonl, lines
+from roast_absa.formats import jsonl, lines, registry
 
 TEXT = "The soup was cold"
 SOUP, COLD = Span.at(TEXT, (4, 8)), Span.at(TEXT, (13, 17))
@@ -42,7 +42,7 @@ def saved(tmp_path):
 def test_each_format_is_recognised_and_read(saved, format, layout):
     line, review = SAMPLES[format]
     path = saved(layout.format(line))
-    assert inference.of_source(path) == format
+    assert registry.source_format(path) == format
     assert formats.read(path) == [review]
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from roast_absa import formats
-from roast_absa.corpus import release
+from roast_absa.corpus import domains, release
 from roast_absa.formats import lines
-from roast_absa.formats.brat import document, offsets
+from roast_absa.formats.brat import offsets, reading
 
 
 def folder(variable):
@@ -22,7 +22,7 @@ def test_public_brat_files_parse_with_no_line_dropped(name):
     anns = list((folder("ROAST_OUTSIDE") / "brat" / name).glob("*.ann"))
     assert anns
     for ann in anns:
-        text, annotations, convention, faults = document.read(ann.with_suffix(".txt"), ann)
+        text, annotations, convention, faults = reading.read_document(ann.with_suffix(".txt"), ann)
         assert faults == []
         assert len(annotations) == len(list(lines.numbered(ann)))
         assert convention == ((offsets.LF_AS_TWO,) if "Maine" in ann.name else ())
@@ -54,7 +54,7 @@ def test_oats_xml_gives_the_counts_of_table_10():
     assert (len(quads), implicit) == (11474, (2820, 1281))
 
 
-@pytest.mark.parametrize("domain", release.DOMAINS)
+@pytest.mark.parametrize("domain", domains.DOMAINS)
 def test_the_release_survives_brat(tmp_path, domain):
     def content(review):
         return review.id, review.text, review.domain, [quad.key() for quad in review.quads]

@@ -3,6 +3,7 @@
 import torch
 
 from roast_absa import methods
+from roast_absa.methods.registry import BUILT_IN
 from roast_absa.methods.settings import Settings
 from roast_absa.reviews import Quad, Review, Span
 
@@ -33,7 +34,7 @@ REVIEWS = [
 
 
 def untrained(name, epochs=1, batch_size=4, **options):
-    task = methods.METHODS[name].tasks[0]
+    task = BUILT_IN[name].tasks[0]
     options = {"table_width": 16, "bilinear_forms": 2, "frozen_embeddings": True} | options
     return methods.create(Settings(name, task, TINY, epochs, batch_size, 3e-4, 2e-3, 0.1, options=options))
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch.nn import functional
 
-from roast_absa.methods.bdtf import maxima, network
 from roast_absa.methods.bdtf import method as bdtf
+from roast_absa.methods.bdtf import network, table
 from roast_absa.methods.pieces import SENTIMENTS, Triplet
 from roast_absa.reviews import Review
 
@@ -82,7 +82,7 @@ def test_range_maxima(size, seed):
     values = torch.randint(-9, 9, (size, 3), generator=torch.Generator().manual_seed(seed)).float()
     first, last = torch.triu_indices(size, size)
     plain = torch.cat([values[start:].cummax(0).values for start in range(size)])
-    assert torch.equal(maxima.range_maxima(values, first, last), plain)
+    assert torch.equal(table.range_maxima(values, first, last), plain)
 
 
 @given(size=st.integers(1, 20), count=st.integers(1, 12), seed=st.integers(0, 99), tied=st.booleans())
@@ -92,8 +92,8 @@ def test_each_winner_is_a_greatest_cell_of_its_rectangle(size, count, seed, tied
     table = table.round() if tied else table
     rectangles = torch.randint(size, (count, 2, 2), generator=generator).sort(1).values.flatten(1)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(maxima, "_VALUES_AT_ONCE", 200)
-        winners = maxima.rectangle_winners(table, rectangles)
+        patch.setattr(table, "_VALUES_AT_ONCE", 200)
+        winners = table.rectangle_winners(table, rectangles)
     for (top, left, bottom, right), cells in zip(rectangles, winners, strict=True):
         rows, columns = cells // size, cells % size
         assert ((top <= rows) & (rows <= bottom) & (left <= columns) & (columns <= right)).all()

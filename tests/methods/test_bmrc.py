@@ -5,7 +5,7 @@ from encoder_cases import REVIEWS, assert_same_step, pad, prepared
 from torch.nn.functional import cross_entropy
 
 from roast_absa.methods.bmrc import method as bmrc
-from roast_absa.methods.bmrc.decoding import agreed, match_spans
+from roast_absa.methods.bmrc.method import agreed, match_spans
 from roast_absa.methods.bmrc.queries import SPAN_KINDS
 from roast_absa.methods.pieces import SENTIMENTS, Passage
 from roast_absa.reviews import Review

@@ -11,9 +11,8 @@ from roast_absa import methods
 from roast_absa.methods.batches import padded
 from roast_absa.methods.devices import device
 from roast_absa.methods.dropout import pooled_dropout
-from roast_absa.methods.generative.contrastive import TRAITS, contrastive_loss, traits
-from roast_absa.methods.generative.decoder import for_inference
-from roast_absa.methods.generative.search import beam_search, greedy
+from roast_absa.methods.generative.gen_scl_nat import TRAITS, contrastive_loss, traits
+from roast_absa.methods.generative.search import beam_search, for_inference, greedy
 from roast_absa.methods.recipes import recipe
 from roast_absa.reviews import Quad, Review, Span
 

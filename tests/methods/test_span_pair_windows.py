@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from transformers import AutoTokenizer
 
 from roast_absa import Quad, Review, Span
-from roast_absa.methods.hub import pretrained
+from roast_absa.methods.backbones import pretrained
 from roast_absa.methods.span_pair.calibration import Calibration
 from roast_absa.methods.span_pair.windows import END, ID, OPINION, START, TRIMS, cut, label
 

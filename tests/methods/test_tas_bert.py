@@ -9,9 +9,8 @@ from torch.nn.functional import cross_entropy
 from roast_absa.errors import RoastError
 from roast_absa.methods.encoder import before
 from roast_absa.methods.tas_bert import method as tas_bert
-from roast_absa.methods.tas_bert.decoders import Crf
-from roast_absa.methods.tas_bert.pairs import sampled, sentence
-from roast_absa.methods.tas_bert.tags import BIO, CLS, OUTSIDE, TO
+from roast_absa.methods.tas_bert.examples import BIO, CLS, OUTSIDE, TO, sampled, sentence
+from roast_absa.methods.tas_bert.network import Crf
 
 WIDTH = 32
 

@@ -8,11 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from roast_absa import methods
-from roast_absa.corpus import release
+from roast_absa.corpus import domains, release
 from roast_absa.methods.generative import templates
-from roast_absa.methods.generative.alignment import Aligner
 from roast_absa.methods.generative.original_scorer import rescore, strict_tuples, tally
-from roast_absa.methods.generative.parsing import parse
+from roast_absa.methods.generative.parsing import Aligner, parse
 from roast_absa.methods.recipes import recipe
 from roast_absa.reviews import POLARITIES, TASKS, Quad, Review, Span
 
@@ -140,7 +139,7 @@ def test_parsing_and_rescoring_need_no_torch():
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
-@pytest.mark.parametrize("domain", release.DOMAINS)
+@pytest.mark.parametrize("domain", domains.DOMAINS)
 def test_gold_survives_the_round_trip(domain):
     """Through T5's tokeniser too in English. Every fourth training review stands for the rest."""
     if not release.has(domain, "test"):
@@ -150,7 +149,7 @@ def test_gold_survives_the_round_trip(domain):
     method = methods.create(recipe("paraphrase", "laptop"))
     for template in every_template({quad.key()[1] for review in reviews for quad in review.quads}):
         texts = [template.write(review) for review in reviews]
-        if domain in release.ENGLISH:
+        if domain in domains.ENGLISH:
             texts = method.decode(method.encode(texts))
         gold = [review.keys(template.task) for review in reviews]
         found = [keys(template, text, review.text) for text, review in zip(texts, reviews, strict=True)]

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch.nn import functional
 
-from roast_absa.methods import METHODS
 from roast_absa.methods.batches import micro_batches, shuffled_batches
 from roast_absa.methods.dropout import pooled_dropout
 from roast_absa.methods.recipes import PROFILES, recipe
+from roast_absa.methods.registry import BUILT_IN
 
 lengths = st.lists(st.integers(1, 300), max_size=60)
 
@@ -54,6 +54,6 @@ def test_pooled_attention_equals_torchs_when_nothing_drops(options):
 
 
 @pytest.mark.parametrize("profile", PROFILES)
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", BUILT_IN)
 def test_every_method_has_an_english_and_a_multilingual_recipe(method, profile):
     assert recipe(method, profile).backbone != recipe(method, profile, english=False).backbone

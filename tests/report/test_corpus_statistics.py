@@ -2,17 +2,19 @@ import shutil
 
 import pytest
 
-from roast_absa.corpus import census, release
-from roast_absa.report import counts, inventory, published, statistics
-from roast_absa.report.cells import Cell
-from roast_absa.report.differences import Explainer
+from roast_absa.corpus import census, domains, release
+from roast_absa.display.table import Table
+from roast_absa.report import exhibits
+from roast_absa.report.cells import Cell, published_cells, published_value, side_by_side
+from roast_absa.report.corpus import counts, figures, inventory, leakage, statistics
+from roast_absa.report.corpus.explanations import Explainer
 
 TELUGU = "movies_telugu"
 STAND_IN = "పాటలు బాగున్నాయి####[['పాటలు', 'music general', 'positive', 'బాగున్నాయి']]\n"
 
 
 def by_place():
-    return {(cell.table, cell.row, cell.column): cell for cell in statistics.cells()}
+    return {(cell.table, cell.row, cell.column): cell for cell in statistics.cells() + leakage.cells()}
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +32,7 @@ def without_telugu_train(tmp_path, monkeypatch):
 
 
 def assert_every_gap_is_explained(cells):
-    printed = [cell for table in ("2", "3", "4", "5", "10") for cell in published.cells(table)]
+    printed = [cell for table in ("2", "3", "4", "5", "10") for cell in published_cells(table)]
     for cell in printed:
         ours = cells[cell.table, cell.row, cell.column]
         assert ours.published == cell.published
@@ -51,14 +53,14 @@ def test_every_gap_is_explained(cells):
 
 
 def test_means_divide_by_the_reviews_with_opinions_as_the_paper_does(cells):
-    for domain in set(release.DOMAINS) - {TELUGU}:
+    for domain in set(domains.DOMAINS) - {TELUGU}:
         for column in ("mean_quads", "mean_tuples"):
-            assert cells["3", domain, column].measured == published.value("3", domain, column)
+            assert cells["3", domain, column].measured == published_value("3", domain, column)
 
 
 def test_leakage(cells):
     found = {
-        split: [int(cells["leakage", domain, f"{split}_in_train"].measured) for domain in release.DOMAINS[:5]]
+        split: [int(cells["leakage", domain, f"{split}_in_train"].measured) for domain in domains.DOMAINS[:5]]
         for split in ("dev", "test")
     }
     assert found == {"dev": [98, 95, 92, 0, 0], "test": [10, 1, 0, 72, 65]}
@@ -86,7 +88,7 @@ def test_a_stand_in_for_the_telugu_file_fills_them_and_is_named(without_telugu_t
     assert all(cell.measured for cell in cells.values())
     assert cells["2", TELUGU, "quads"].measured == str(6438 + 3)
     assert "differs from the pinned release" in cells["5", TELUGU, "et"].note
-    assert "Movies" in set(statistics.plots()["corpus_lengths"].data["Domain"])
+    assert "Movies" in set(figures.lengths().data["Domain"])
 
 
 def test_the_papers_other_divisor_for_movies_is_recognised(without_telugu_train):
@@ -96,7 +98,21 @@ def test_the_papers_other_divisor_for_movies_is_recognised(without_telugu_train)
 
 def test_everything_is_written(tmp_path, monkeypatch):
     monkeypatch.setenv("ROAST_HOME", str(tmp_path))
-    statistics.write()
-    assert len(list(tmp_path.glob("tables/*"))) == 3 * len(statistics.tables())
+    shown = exhibits.of_corpus()
+    for exhibit in shown:
+        exhibit.write()
+    assert len(list(tmp_path.glob("tables/*"))) == 3 * sum(isinstance(exhibit, Table) for exhibit in shown)
     assert "Hotels,measured,14569,691,14816,444" in (tmp_path / "tables/table05_implicit.csv").read_text()
     assert [path.read_bytes()[1:4] for path in sorted(tmp_path.glob("figures/*"))] == [b"PDF", b"PNG"] * 4
+
+
+def test_published_and_measured_stay_apart_and_notes_are_grouped():
+    cells = [
+        Cell("2", "hotels", "quads", "10", "", "Not run."),
+        Cell("2", "coursera", "quads", "20", "", "Not run."),
+        Cell("2", "ours", "quads", "", "30"),
+    ]
+    table = side_by_side("t", "T", cells, {"quads": "Quads"})
+    assert table.rows[:2] == [["Hotels", "published", "10"], ["Hotels", "measured", ""]]
+    assert table.rows[4:] == [["ours", "measured", "30"]]
+    assert table.notes == ("Hotels, Coursera (Quads): Not run.",)

@@ -8,13 +8,13 @@ import pandas as pd
 import pytest
 import synthetic_records as synthetic
 
+from roast_absa.display.table import Table
 from roast_absa.experiments import Run
 from roast_absa.experiments.workspace import as_home
 from roast_absa.files import BUNDLE
-from roast_absa.report import build, findings, published
-from roast_absa.report.paper import page, typeset
+from roast_absa.report import build, exhibits
+from roast_absa.report.paper import findings
 from roast_absa.report.paper.document import Document
-from roast_absa.report.tables import Table
 
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not installed")
 
@@ -38,7 +38,7 @@ def pdf_text(path):
 
 def test_cells_csv_has_every_published_cell_with_a_value_or_a_reason(built):
     cells = pd.read_csv(built / "tables" / "cells.csv", dtype=str, keep_default_na=False)
-    printed = [[c.table, c.row, c.column, c.published] for c in published.cells()]
+    printed = [[c.table, c.row, c.column, c.published] for c in cells.published_cells()]
     assert list(cells) == ["table", "row", "column", "published", "measured", "note"]
     assert cells.iloc[: len(printed), :4].to_numpy().tolist() == printed
     assert not cells.iloc[len(printed) :]["published"].any()
@@ -83,8 +83,9 @@ def test_a_second_build_changes_no_byte(built):
 
 def test_without_records_every_exhibit_and_finding_says_so(tmp_path):
     with as_home(tmp_path):
-        assert all(table.notes for table in build.result_tables())
-        assert all(plot.png().startswith(b"\x89PNG") for plot in build.result_plots())
+        shown = exhibits.of_results()
+        assert all(table.notes for table in shown if isinstance(table, Table))
+        assert all(plot.png().startswith(b"\x89PNG") for plot in shown if not isinstance(plot, Table))
         for name in [
             "span_pair",
             "paired_tests",
@@ -105,7 +106,7 @@ def test_text_is_never_markup(tmp_path):
     document.bullets([text])
     document.table(Table("t", text, pd.DataFrame({text: [text]}), (text,)))
     document.table(Table("empty", "Empty", pd.DataFrame(columns=["a"])))
-    page.write(document, tmp_path / "paper.html")
-    typeset.write(document, tmp_path / "paper.pdf")
+    document.write_html(tmp_path / "paper.html")
+    document.write_pdf(tmp_path / "paper.pdf")
     assert "<b>" not in (tmp_path / "paper.html").read_text("utf-8")
     assert pdf_text(tmp_path / "paper.pdf").count(text) == 6

@@ -9,21 +9,20 @@ from hypothesis import strategies as st
 
 from roast_absa import formats
 from roast_absa.corpus import census, sample
-from roast_absa.corpus.release import ENGLISH, SPLITS
+from roast_absa.corpus.domains import ENGLISH
+from roast_absa.corpus.release import SPLITS
 from roast_absa.experiments import Run, records
-from roast_absa.report import (
+from roast_absa.report import cells, ledger
+from roast_absa.report.paper import findings, summary
+from roast_absa.report.results import (
     calibration,
     errors,
-    findings,
-    ledger,
-    published,
-    quirks,
-    results,
+    evidence,
+    original_scorer,
     runtime,
+    scores,
     transfer,
-    trials,
     uncertainty,
-    verdicts,
 )
 
 
@@ -38,7 +37,7 @@ def run(method="paraphrase", profile="laptop", seed=0, setting="", task="roast",
 
 
 def cell(table, row, column="coursera"):
-    found = runtime.cells() if table == "11" else results.cells()
+    found = runtime.cells() if table == "11" else scores.cells()
     return next(c for c in found if (c.table, c.row, c.column) == (table, row, column))
 
 
@@ -47,8 +46,8 @@ def lines(table, name):
 
 
 def test_without_records_every_published_cell_has_a_reason_and_no_value():
-    found = {(c.table, c.row, c.column): c for c in results.cells() + runtime.cells()}
-    for printed in (c for number in (*results.NUMBERS, "11") for c in published.cells(number)):
+    found = {(c.table, c.row, c.column): c for c in scores.cells() + runtime.cells()}
+    for printed in (c for number in (*scores.NUMBERS, "11") for c in cells.published_cells(number)):
         ours = found[printed.table, printed.row, printed.column]
         assert (ours.published, ours.measured) == (printed.published, "")
         assert ours.note.startswith("Not run")
@@ -65,7 +64,7 @@ def test_a_missing_corpus_file_is_the_reason_and_the_stand_in_gets_its_own_row()
 
 def test_the_fullest_run_fills_a_cell_and_smaller_ones_are_marked():
     synthetic.write([run(setting="short")], synthetic.silent)
-    assert lines(results.table("8"), "Paraphrase")[1][:3] == [
+    assert lines(scores.table("8"), "Paraphrase")[1][:3] == [
         "measured: t5-small, 3 epochs",
         "–",
         "0.00 (1)†‡",
@@ -76,7 +75,7 @@ def test_the_fullest_run_fills_a_cell_and_smaller_ones_are_marked():
 
     synthetic.write([run(profile="paper", seed=0)])
     synthetic.write([run(profile="paper", seed=1)], synthetic.silent)
-    printed, measured = lines(results.table("8"), "Paraphrase")
+    printed, measured = lines(scores.table("8"), "Paraphrase")
     assert printed == ["published", "26.11", "37.27", "46.03", "39.28", "37.17"]
     assert measured == ["measured: t5-base, 20 epochs", "–", "50.00 ± 70.71 (2)", "–", "–", ""]
     assert len(uncertainty.scores_table().rows) == 3
@@ -100,9 +99,9 @@ def test_a_stale_record_is_left_out_and_named():
 def test_the_english_mean_needs_all_four_domains_from_one_recipe():
     synthetic.write([run(domain=domain) for domain in ENGLISH[:3]])
     synthetic.write([run(domain=ENGLISH[3], setting="short")])
-    assert not [c for c in results.cells() if c.column == results.MEAN]
+    assert not [c for c in scores.cells() if c.column == scores.MEAN]
     synthetic.write([run(domain=ENGLISH[3])], synthetic.silent)
-    assert cell("8", "paraphrase", results.MEAN).measured == "75.00"
+    assert cell("8", "paraphrase", scores.MEAN).measured == "75.00"
 
 
 def test_unseen_f1_and_the_interval():
@@ -111,24 +110,24 @@ def test_unseen_f1_and_the_interval():
 
     synthetic.write([run()], odd_reviews_only)
     (row,) = ledger.runs().itertuples()
-    low, high = uncertainty.interval(trials.chosen()[0])
+    low, high = uncertainty.interval(evidence.chosen()[0])
     assert row.f1_unseen == 100 and 55 < low < row.f1 < high < 75
 
 
 def test_only_a_full_size_run_can_reproduce_or_refute():
     synthetic.write([run("gas")], synthetic.silent)
-    found = verdicts.on_scores()
+    found = summary.on_scores()
     assert not found.reproduced and not found.differs and "-35.4" in found.undecided[0]
     assert "57 of the paper's 58" in found.not_run[0]
 
     synthetic.write([run(profile="paper")], synthetic.silent)
-    assert "Paraphrase in ROAST on Coursera (-37.27)" in verdicts.on_scores().differs[0]
+    assert "Paraphrase in ROAST on Coursera (-37.27)" in summary.on_scores().differs[0]
 
     def nearly_a_quarter(review, rng):
         return review.quads * (int(review.id.rpartition("-")[2]) % 9 in (0, 4))
 
     synthetic.write([run("gas", "paper")], nearly_a_quarter)
-    assert "1 of the 2 published scores" in verdicts.on_scores().reproduced[0]
+    assert "1 of the 2 published scores" in summary.on_scores().reproduced[0]
 
 
 def test_the_paired_test_takes_the_best_baseline_and_says_when_it_is_reduced():
@@ -203,7 +202,7 @@ def test_every_gold_tuple_has_one_fate(gold, predicted):
 
 def test_errors_by_length_and_implicitness_add_up():
     synthetic.write([run()], lambda review, rng: [quad for quad in review.quads if quad.target])
-    (series,) = trials.widest()
+    (series,) = evidence.widest()
     kinds = errors.by_implicitness(series)
     assert (kinds["Explicit"].f1, kinds["Implicit target"].f1) == (100, 0)
     assert sum(score.gold for score in errors.by_length(series).values()) == series.first.score.gold
@@ -219,10 +218,10 @@ def test_errors_by_length_and_implicitness_add_up():
 def test_the_scorers_quirk_is_untested_on_phones_until_there_is_a_record():
     counts = {"truncated_gold": 5, "truncated_predicted": 5, "truncated_hits": 2}
     synthetic.write([run()], synthetic.silent, diagnostics=counts)
-    assert quirks.table().rows[0][-2:] == ["40.00", "+40.00"]
-    assert "untested" in findings.original_scorer()[0] and "+40.00" in findings.original_scorer()[1]
+    assert original_scorer.table().rows[0][-2:] == ["40.00", "+40.00"]
+    assert "untested" in findings.scorer_quirks()[0] and "+40.00" in findings.scorer_quirks()[1]
     synthetic.write([run(domain="phones_eng")], synthetic.silent, diagnostics=counts)
-    assert "+0.72 from the published 39.28" in findings.original_scorer()[0]
+    assert "+0.72 from the published 39.28" in findings.scorer_quirks()[0]
 
 
 def test_expected_calibration_error_weighs_bins_by_size():
@@ -238,7 +237,7 @@ def test_calibration_of_a_model_that_is_always_right():
     assert calibration.table().rows[0][-3:] == ["0.800", "1.000", "0.200"]
 
 
-def test_a_users_dataset_is_listed_in_runs_csv_and_nowhere_else(tmp_path):
+def test_a_users_dataset_gets_its_own_table_and_enters_none_of_the_papers(tmp_path):
     for split in SPLITS:
         formats.write(
             sample.load("hotels", split),
@@ -246,4 +245,10 @@ def test_a_users_dataset_is_listed_in_runs_csv_and_nowhere_else(tmp_path):
         )
     synthetic.write([run(domain="inns")])
     assert ledger.runs()[["domain", "f1"]].to_numpy().tolist() == [["inns", 100]]
-    assert not trials.evidence().series
+    assert not evidence.current().series
+    [table] = uncertainty.dataset_tables()
+    assert (table.name, table.rows[0][:3], table.rows[0][7]) == (
+        "dataset_inns",
+        ["Paraphrase†‡", "ROAST", "inns"],
+        "100.00",
+    )

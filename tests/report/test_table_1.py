@@ -3,10 +3,10 @@ from math import comb
 
 import pytest
 
-from roast_absa.corpus import release, repeats
-from roast_absa.report import agreement
+from roast_absa.corpus import domains, release
+from roast_absa.report.corpus import agreement
 
-DOMAINS = release.DOMAINS[:5]
+DOMAINS = domains.DOMAINS[:5]
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +35,8 @@ def test_agreement_between_repeated_reviews(cells, column, expected):
 
 def test_tables_are_written(tmp_path, monkeypatch):
     monkeypatch.setenv("ROAST_HOME", str(tmp_path))
-    agreement.write()
+    agreement.table().write()
+    agreement.repeats_table().write()
     assert "82.81" in (tmp_path / "tables" / "table01_agreement.tex").read_text("utf-8")
     assert "47.6 (" in (tmp_path / "tables" / "repeated_reviews.csv").read_text("utf-8")
 
@@ -43,4 +44,4 @@ def test_tables_are_written(tmp_path, monkeypatch):
 @pytest.mark.skipif(not release.has("phones_eng", "train"), reason="needs the corpus")
 def test_the_census_finds_the_same_copies_as_the_text():
     copies = Counter(review.text for split in release.SPLITS for review in release.load("phones_eng", split))
-    assert sum(map(len, repeats.exact_copies("phones_eng"))) == sum(comb(n, 2) for n in copies.values())
+    assert sum(map(len, agreement.exact_copies("phones_eng"))) == sum(comb(n, 2) for n in copies.values())

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
-from roast_absa import methods, scripts
-from roast_absa.analyst.result import Result
-from roast_absa.analyst.results import Results
-from roast_absa.errors import RoastError
+from roast_absa import methods, writing_systems
+from roast_absa.analyst.results import Result, Results
+from roast_absa.errors import RoastError, check_name
 from roast_absa.positions import locate
 from roast_absa.reviews import Review
 
@@ -67,12 +66,10 @@ class Extractor:
     def _known(self, domain: str | None) -> str | None:
         if domain is None or domain in self.domains:
             return domain
-        known = [name for name in self.domains if name]
-        for name in known:
-            if name.casefold() == domain.casefold():
-                return name
-        advice = f"Choose from: {', '.join(known)}." if known else "This model has none, so leave it out."
-        raise RoastError(f"Unknown domain {domain!r}. {advice}")
+        known = {name.casefold(): name for name in self.domains if name}
+        name = known.get(domain.casefold(), domain)
+        check_name("domain", name, known.values())
+        return name
 
     def _analyse(self, reviews: list[Review], domain: str | None) -> Iterator[Result]:
         reviews = [
@@ -93,7 +90,7 @@ class Extractor:
         if len(text) > MAX_CHARACTERS:
             return f"longer than {MAX_CHARACTERS:,} characters", False
         trained = self.method.state.get("scripts")
-        shares = scripts.shares(text) if trained else {}
+        shares = writing_systems.shares(text) if trained else {}
         untrained = {name: share for name, share in shares.items() if name not in (trained or ())}
         share = sum(untrained.values())
         if share < _PARTLY:
@@ -121,8 +118,7 @@ def _review(id: str, value: Any) -> Review:
 
 def _placed(review: Review) -> Review:
     """Generative methods name phrases without saying where they are."""
-    spans = (span for quad in review.quads for span in (quad.target, quad.opinion) if span)
-    return review if all(span.spans for span in spans) else locate(review)
+    return review if all(span.spans for span in review.phrases()) else locate(review)
 
 
 def _chunks(reviews: Iterable[Review]) -> Iterator[list[Review]]:

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Container, Iterable
 from pathlib import Path
 
-from roast_absa.analyst.result import COLUMNS, Result
+from roast_absa import sheets
+from roast_absa.analyst.results import COLUMNS, Result
 from roast_absa.errors import RoastError
 from roast_absa.files import replacing
-from roast_absa.formats import jsonl, spreadsheet
-from roast_absa.formats.sheets import Row, Sheet
+from roast_absa.formats import jsonl
+from roast_absa.sheets.read import Row, Sheet
 
 Answers = Iterable[tuple[Row, Result]]
 
@@ -34,12 +35,12 @@ def _table(path: Path, sheet: Sheet, answers: Answers, title: str) -> None:
     theirs = sheet.columns
     taken = {name.casefold() for name in theirs}
     ours = [_free(name, "predicted_", taken) for name in ("row", *COLUMNS)]
-    with spreadsheet.writer(path, [*theirs, *ours]) as write_row:
+    with sheets.writer(path, [*theirs, *ours]) as write_row:
         for number, (row, result) in enumerate(answers, 1):
             cells = [row.cells.get(name) for name in theirs]
             for values in result.rows():
                 write_row([*cells, number, *values])
-                if len(row.text) > spreadsheet.MAX_CELL:  # Repeating it for each quad would fill the disk.
+                if len(row.text) > sheets.MAX_CELL:  # Repeating it for each quad would fill the disk.
                     cells[theirs.index(sheet.column)] = ""
 
 
@@ -51,16 +52,16 @@ def _json_lines(path: Path, sheet: Sheet, answers: Answers, title: str) -> None:
         for row, result in answers:
             record = jsonl.to_record(result) | ({"flag": result.flag} if result.flag else {})
             for name, value in row.cells.items():
-                is_there = name == sheet.column or spreadsheet.cell_text(value) == record.get(name)
+                is_there = name == sheet.column or sheets.cell_text(value) == record.get(name)
                 if not is_there and not (name in _LABELS and isinstance(value, list)):
                     record[keys[name]] = value
             file.write(jsonl.dumps(record) + "\n")
 
 
 def _page(path: Path, sheet: Sheet, answers: Answers, title: str) -> None:
-    from roast_absa.report import opinions
+    from roast_absa.analyst import page
 
-    opinions.write(path, ((result, result.flag) for _, result in answers), title)
+    page.write(path, ((result, result.flag) for _, result in answers), title)
 
 
 def _free(name: str, prefix: str, taken: Container[str]) -> str:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from itertools import tee
 from pathlib import Path
 
+from roast_absa import sheets
 from roast_absa.analyst import outputs
 from roast_absa.analyst.extractor import Extractor, load
-from roast_absa.analyst.result import Result
-from roast_absa.formats import sheets
+from roast_absa.analyst.results import Result
+from roast_absa.files import refuse_overwrite
 from roast_absa.reviews import Review
 
 
@@ -56,7 +57,7 @@ def predict_file(
     from tqdm import tqdm
 
     source, destination = Path(source), Path(destination)
-    sheets.refuse_overwrite(source, destination)
+    refuse_overwrite(source, destination)
     outputs.check(destination)
     with sheets.open_sheet(source, column, worksheet) as sheet:
         extractor = model if isinstance(model, Extractor) else load(model)

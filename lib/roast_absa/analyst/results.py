@@ -1,18 +1,62 @@
-"""The answers for many reviews, in memory."""
+"""The answers for one review and for many, and their rows in a table."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from roast_absa.analyst import outputs
-from roast_absa.analyst.result import Result, frame
-from roast_absa.formats.sheets import Row, Sheet
+from roast_absa.display import highlight, pages
+from roast_absa.reviews import Quad, Review, Span
+from roast_absa.sheets.read import Row, Sheet
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+OFFSET_COLUMNS = ("target_start", "target_end", "opinion_start", "opinion_end")
+COLUMNS = ("target", "category", "opinion", "polarity", "score", *OFFSET_COLUMNS, "domain", "flag")
 
 if TYPE_CHECKING:
     import pandas as pd
 
 #: How many reviews a notebook shows.
 SHOWN = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Result(Review):
+    """A review with its predicted quads. A `flag` says why the model could not read it, or part of it."""
+
+    flag: str = ""
+
+    def rows(self) -> list[tuple[Any, ...]]:
+        """The values of `COLUMNS` for each quad. A review without quads has one row."""
+        found = [_values(quad) for quad in self.quads] or [(None,) * (len(COLUMNS) - 2)]
+        return [(*values, self.domain, self.flag or None) for values in found]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row per quad."""
+        return frame(self.rows())
+
+    def _repr_html_(self) -> str:
+        return str(highlight.html(self, self.flag and f"Flagged: {self.flag}."))
+
+
+def frame(rows: list[tuple[Any, ...]]) -> "pd.DataFrame":
+    """Rows of results as a table whose offsets stay whole numbers beside missing ones."""
+    import pandas as pd
+
+    types = {"score": "float64"} | dict.fromkeys(OFFSET_COLUMNS, "Int64")
+    return pd.DataFrame(rows, columns=list(COLUMNS)).astype(types)
+
+
+def _values(quad: Quad) -> tuple[Any, ...]:
+    target, opinion = (span and span.text for span in (quad.target, quad.opinion))
+    offsets = (*_extent(quad.target), *_extent(quad.opinion))
+    return target, quad.category, opinion, quad.polarity, quad.score, *offsets
+
+
+def _extent(span: Span | None) -> tuple[int | None, int | None]:
+    return (span.spans[0][0], span.spans[-1][1]) if span and span.spans else (None, None)
 
 
 class Results(tuple[Result, ...]):
@@ -45,11 +89,11 @@ class Results(tuple[Result, ...]):
 
     def save(self, path: Path | str) -> None:
         """Write CSV, TSV, JSONL or the HTML page, by the extension, as `roast predict` does."""
+        from roast_absa.analyst import outputs
+
         rows = (Row(0, result.id, result.text, {"id": result.id, "text": result.text}) for result in self)
         sheet = Sheet(["id", "text"], "text", len(self), rows)
         outputs.write(Path(path), sheet, zip(rows, self, strict=True), "Opinions")
 
     def _repr_html_(self) -> str:
-        rest = len(self) - SHOWN
-        more = f"<p>… and {rest:,} more. See them with <code>to_frame()</code> or <code>save()</code>.</p>"
-        return "".join(result._repr_html_() for result in self[:SHOWN]) + (more if rest > 0 else "")
+        return str(pages.render("analyst/templates/results.html", shown=self[:SHOWN], rest=len(self) - SHOWN))

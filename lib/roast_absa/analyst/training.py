@@ -7,8 +7,9 @@ from tempfile import TemporaryFile
 
 from roast_absa import formats, methods
 from roast_absa.analyst.extractor import Extractor
-from roast_absa.analyst.plan import guessed_domains, plan
+from roast_absa.analyst.training_plan import guessed_domains, plan
 from roast_absa.errors import RoastError
+from roast_absa.methods import registry
 from roast_absa.reviews import Review, unseen
 from roast_absa.scoring import Score, score
 
@@ -44,7 +45,7 @@ def train(
     *,
     dev: Labelled | None = None,
     format: str | None = None,
-    method: str = "span-pair",
+    method: str = registry.DEFAULT.name,
     backbone: str | None = None,
     init: Path | str | None = None,
     epochs: int | None = None,
@@ -78,7 +79,8 @@ def train(
         f"Training {method} for task {settings.task} from {start}: {len(reviews):,} reviews, "
         f"{len(held_out):,} held out, {settings.epochs} epochs in batches of {settings.batch_size}."
     )
-    model = methods.create(replace(settings, seed=seed)).fit(reviews, held_out, parent)
+    progress = None if out is None else _progress_file(Path(out))
+    model = methods.create(replace(settings, seed=seed)).fit(reviews, held_out, parent, progress)
     result = score(held_out, model.predict(held_out), settings.task)
     facts = {"held-out score": f"F1 {result.f1:.2f} on {len(held_out):,} reviews"}
     if parent is not None:
@@ -86,6 +88,7 @@ def train(
     model.state["card"] = model.state.get("card", {}) | facts
     if out is not None:
         model.save(out)
+        _progress_file(Path(out)).unlink()
     return Trained(Extractor(model), held_out, result)
 
 
@@ -112,6 +115,11 @@ def _hold_out(reviews: list[Review], seed: int) -> tuple[list[Review], list[Revi
 
 def _without(domains: set[str], reviews: list[Review]) -> list[Review]:
     return [replace(review, domain=None) if review.domain in domains else review for review in reviews]
+
+
+def _progress_file(out: Path) -> Path:
+    """Holds the last whole epoch until the model is saved, so that the same command goes on after a kill."""
+    return out.resolve().with_name(f"{out.resolve().name}.progress")
 
 
 def _check_destination(folder: Path) -> None:

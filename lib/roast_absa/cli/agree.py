@@ -43,9 +43,8 @@ def command(
 
 def _agree(labels: tuple[Path, ...], html: Path | None, as_json: bool, seed: int) -> None:
     from roast_absa import formats
-    from roast_absa.formats.sheets import refuse_overwrite
-    from roast_absa.report import disagreements
-    from roast_absa.report.agreement import annotators_table
+    from roast_absa.files import refuse_overwrite
+    from roast_absa.labelling import agreement_page
     from roast_absa.scoring.agreement import measure
 
     for path in labels:
@@ -55,23 +54,25 @@ def _agree(labels: tuple[Path, ...], html: Path | None, as_json: bool, seed: int
     if len(set(names)) < len(names):
         names = [str(path) for path in labels]
     agreement = measure(dict(zip(names, map(formats.read, labels), strict=True)), seed)
-    disputes = disagreements.disputes(agreement)
+    disputes = agreement_page.disputes(agreement)
     if html:
-        disagreements.write_page(agreement, disputes, html)
+        agreement_page.write_page(agreement, disputes, html)
     if as_json:
         click.echo(
-            json.dumps(agreement.as_dict() | {"disagreements": disagreements.kinds(disputes)}, indent=2)
+            json.dumps(agreement.as_dict() | {"disagreements": agreement_page.kinds(disputes)}, indent=2)
         )
     else:
         click.echo(
-            annotators_table(agreement).markdown() + "\n" + disagreements.kinds_table(disputes).markdown(),
+            agreement_page.annotators_table(agreement).markdown()
+            + "\n"
+            + agreement_page.kinds_table(disputes).markdown(),
             nl=False,
         )
 
 
 def _draw(labels: tuple[Path, ...], destination: Path, seed: int) -> None:
     from roast_absa import formats
-    from roast_absa.scoring import spot_check
+    from roast_absa.labelling import spot_check
 
     if len(labels) != 1:
         raise click.UsageError("--draw takes one annotator's labels.")
@@ -86,12 +87,11 @@ def _draw(labels: tuple[Path, ...], destination: Path, seed: int) -> None:
 
 def _spot_check(labels: tuple[Path, ...], seed: int) -> None:
     from roast_absa import formats
-    from roast_absa.report.disagreements import spot_check_table
-    from roast_absa.scoring import spot_check
+    from roast_absa.labelling import spot_check
 
     if len(labels) != 2:
         raise click.UsageError("--spot-check takes the annotator's labels, then the checked draw.")
     reviews, checked = map(formats.read, labels)
     click.echo(
-        spot_check_table(spot_check.judge(spot_check.draw(reviews, seed), checked)).markdown(), nl=False
+        spot_check.table(spot_check.judge(spot_check.draw(reviews, seed), checked)).markdown(), nl=False
     )

@@ -44,20 +44,19 @@ def command(
     mixed scripts. Every row and column is kept unless you ask otherwise. --drop, --skip, --title and
     --region may be repeated.
     """
-    from roast_absa.corpus import raw_reviews
     from roast_absa.corpus.cleaning import REGIONS, Cleaner
-    from roast_absa.formats.sheets import refuse_overwrite
-    from roast_absa.report import cleaning
+    from roast_absa.files import refuse_overwrite
+    from roast_absa.labelling import curation, curation_page
 
-    raw_reviews.check_destination(source, out)
+    curation.check_destination(source, out)
     if html:
         refuse_overwrite(source, html)
         if html.resolve() == out.resolve():
             raise RoastError("--out and --html name the same file.")
-    reviews = raw_reviews.read(source, column, sheet, Cleaner(skip, title, region or REGIONS))
+    reviews = curation.read(source, column, sheet, Cleaner(skip, title, region or REGIONS))
     written = reviews.write(out, drop, split, seed)
     if html:
-        cleaning.write_page(reviews, html)
-    click.echo(cleaning.steps_table(reviews).markdown())
+        curation_page.write_page(reviews, html)
+    click.echo(curation_page.steps_table(reviews).markdown())
     click.echo("Flagged: " + ", ".join(f"{count:,} {flag}" for flag, count in reviews.flag_counts().items()))
     click.echo(f"Wrote {written:,} of {len(reviews.entries):,} reviews to {out}.")

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from roast_absa import formats
-from roast_absa.formats.inference import UNLABELLED
+from roast_absa.formats import asqp, lines
+from roast_absa.formats.registry import FORMATS, UNLABELLED, WRITERS
+from roast_absa.wording import counted
 
 
 @click.command("convert")
@@ -14,13 +15,13 @@ from roast_absa.formats.inference import UNLABELLED
 @click.option(
     "--from",
     "source_format",
-    type=click.Choice([*formats.READERS, UNLABELLED], case_sensitive=False),
+    type=click.Choice([*FORMATS, UNLABELLED], case_sensitive=False),
     help="The source's format. By default its content decides.",
 )
 @click.option(
     "--to",
     "destination_format",
-    type=click.Choice(list(formats.WRITERS), case_sensitive=False),
+    type=click.Choice(list(WRITERS), case_sensitive=False),
     help="The destination's format. By default .jsonl is jsonl, .txt is asqp and a folder is brat.",
 )
 @click.option(
@@ -28,9 +29,7 @@ from roast_absa.formats.inference import UNLABELLED
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="A file with one category a line, for BRAT's annotators to choose from.",
 )
-@click.option(
-    "--order", metavar="NAMES", help=f"An ASQP source's order. [default: {','.join(formats.asqp.ORDER)}]"
-)
+@click.option("--order", metavar="NAMES", help=f"An ASQP source's order. [default: {','.join(asqp.ORDER)}]")
 @click.option("--column", metavar="NAME", help="The column of an unlabelled source that holds the reviews.")
 @click.option("--sheet", metavar="NAME", help="The sheet of an .xlsx source that holds the reviews.")
 def command(
@@ -47,26 +46,22 @@ def command(
 
     Says what the destination cannot hold. A BRAT destination must be a new or empty folder.
     """
-    from roast_absa.formats.conversion import convert
+    from roast_absa.labelling.conversion import convert
 
     done = convert(
         source,
         destination,
         source_format,
         destination_format,
-        categories=[line.strip() for _, line in formats.lines.numbered(categories)] if categories else (),
+        categories=[line.strip() for _, line in lines.numbered(categories)] if categories else (),
         order=order.lower().replace(",", " ").split() if order else None,
         column=column,
         worksheet=sheet,
     )
     quads = sum(len(review.quads) for review in done.reviews)
     click.echo(
-        f"Read {_count(len(done.reviews), 'review')} with {_count(quads, 'quad')} ({done.source_format}). "
+        f"Read {counted(len(done.reviews), 'review')} with {counted(quads, 'quad')} ({done.source_format}). "
         f"Wrote {destination} ({done.destination_format})."
     )
     for note in done.notes:
         click.echo(f"- {note}", err=True)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from roast_absa.methods import METHODS
 from roast_absa.methods.recipes import PROFILES
+from roast_absa.methods.registry import BUILT_IN
 from roast_absa.reviews import TASKS
 
 
@@ -20,7 +20,11 @@ from roast_absa.reviews import TASKS
     "paper: the paper's backbones, five seeds (GPU).",
 )
 @click.option(
-    "--method", "methods", type=click.Choice(list(METHODS)), multiple=True, help="Only this method."
+    "--method",
+    "methods",
+    metavar="NAME",
+    multiple=True,
+    help=f"Only this method: {', '.join(BUILT_IN)}, or your own.",
 )
 @click.option("--task", "tasks", type=click.Choice(TASKS), multiple=True, help="Only this task.")
 @click.option(

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from roast_absa.methods import METHODS
+from roast_absa.methods.registry import BUILT_IN, DEFAULT
 
 
 @click.command()
@@ -17,7 +17,13 @@ from roast_absa.methods import METHODS
     help="Labelled reviews to tune and score on. [default: held out from TRAIN]",
 )
 @click.option("--from", "format", metavar="FORMAT", help="As in `roast convert`. [default: inferred]")
-@click.option("--method", type=click.Choice(list(METHODS)), default="span-pair", show_default=True)
+@click.option(
+    "--method",
+    metavar="NAME",
+    default=DEFAULT.name,
+    show_default=True,
+    help=f"One of {', '.join(BUILT_IN)}, or your own.",
+)
 @click.option("--backbone", metavar="NAME", help="A Hugging Face model or folder. [default: suits the data]")
 @click.option(
     "--init",

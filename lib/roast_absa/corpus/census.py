@@ -1,23 +1,121 @@
 """The census: each corpus file's labels, offsets, lengths and hashes, without its text.
 
-It is committed, so the tables and every score can be recomputed without the corpus.
+It is committed, so the tables and every score can be recomputed without the corpus. A census file is JSON
+with `format`, the git hash of its `source`, and `reviews`. A review is `[hash, tokens, characters, quads,
+tuples]`, a quad `[target, category, opinion, polarity]`, and a phrase `[hash, tokens, start, end, …]`, or
+null if it is implicit.
 """
 
+import json
 import lzma
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
-from roast_absa.corpus import census_format, manifest, release
-from roast_absa.corpus.census_format import Lengths, Part
+from roast_absa.corpus import release
+from roast_absa.corpus.release import review_id
 from roast_absa.errors import InputError, RoastError
 from roast_absa.files import BUNDLE, home, replacing
-from roast_absa.reviews import Review
+from roast_absa.positions import locate
+from roast_absa.reviews import Quad, Review, Span
 from roast_absa.scoring.redaction import redact
 
+FORMAT = 1
+Row = list[Any]
+
 __all__ = ["Lengths", "Refresh", "has", "is_pinned", "lengths", "load", "redact", "refresh", "tokens"]
+
+
+@dataclass(frozen=True, slots=True)
+class Lengths:
+    """A review's length and, quad by quad, that of its phrases in white-space tokens (0 if implicit)."""
+
+    tokens: int
+    characters: int
+    targets: tuple[int, ...]
+    opinions: tuple[int, ...]
+
+
+class _File:
+    """One decoded census file."""
+
+    def __init__(self, content: bytes, domain: str, split: str, view: str) -> None:
+        document = json.loads(content)
+        if document["format"] != FORMAT:
+            raise ValueError(f"it has format {document['format']}, and this version reads format {FORMAT}")
+        self.source: str = document["source"]
+        self._rows: list[Row] = document["reviews"]
+        self._name = (domain, split, view)
+
+    @cached_property
+    def reviews(self) -> tuple[Review, ...]:
+        domain = self._name[0]
+        return tuple(
+            Review(
+                review_id(*self._name, number),
+                text,
+                tuple(map(_quad, quads)),
+                domain,
+                tuple(map(tuple, tuples)),
+            )
+            for number, (text, _, _, quads, tuples) in enumerate(self._rows, 1)
+        )
+
+    @property
+    def tokens(self) -> list[int]:
+        return [row[1] for row in self._rows]
+
+    @property
+    def lengths(self) -> list[Lengths]:
+        return [
+            Lengths(tokens, characters, _phrase_tokens(quads, 0), _phrase_tokens(quads, 2))
+            for _, tokens, characters, quads, _ in self._rows
+        ]
+
+
+def _encode(reviews: Iterable[Review], source: str, phrases: bool = True) -> bytes:
+    """Without `phrases`, only what is counted is kept: no hashes, offsets or categories."""
+    document = {"format": FORMAT, "source": source, "reviews": [_row(review, phrases) for review in reviews]}
+    return json.dumps(document, separators=(",", ":")).encode()
+
+
+def _row(review: Review, phrases: bool) -> Row:
+    if phrases:
+        review = locate(review)
+    hidden = redact(review)
+    quads = [
+        [
+            _phrase_row(quad.target, redacted.target, phrases),
+            quad.category if phrases else None,
+            _phrase_row(quad.opinion, redacted.opinion, phrases),
+            quad.polarity,
+        ]
+        for quad, redacted in zip(review.quads, hidden.quads, strict=True)
+    ]
+    return [hidden.text if phrases else "", len(review.text.split()), len(review.text), quads, review.tuples]
+
+
+def _phrase_row(span: Span | None, hidden: Span | None, with_hash: bool) -> Row | None:
+    if span is None or hidden is None:
+        return None
+    return [hidden.text if with_hash else "", len(span.text.split()), *chain.from_iterable(span.spans)]
+
+
+def _quad(row: Row) -> Quad:
+    target, category, opinion, polarity = row
+    return Quad(_span(target), category, _span(opinion), polarity)
+
+
+def _span(row: Row | None) -> Span | None:
+    return None if row is None else Span(row[0], tuple(zip(row[2::2], row[3::2], strict=True)))
+
+
+def _phrase_tokens(quads: list[Row], at: int) -> tuple[int, ...]:
+    return tuple(quad[at][1] if quad[at] else 0 for quad in quads)
 
 
 def has(domain: str, split: str, view: str = "quads") -> bool:
@@ -41,7 +139,7 @@ def tokens(domain: str, split: str, view: str = "quads") -> list[int]:
 
 def is_pinned(domain: str, split: str, view: str = "quads") -> bool:
     """Whether this part was counted from the very file that the manifest pins."""
-    pinned = {pin.relative_path: pin.git_blob_sha1 for pin in manifest.pins()}
+    pinned = {pin.relative_path: pin.git_blob_sha1 for pin in release.pins()}
     return _read(domain, split, view).source == pinned[release.relative_path(domain, split, view)]
 
 
@@ -95,8 +193,8 @@ def _parts() -> Iterator[tuple[str, str, str]]:
 
 
 def _recount(domain: str, split: str, view: str) -> bool:
-    source = manifest.blob_hash(release.path(domain, split, view))
-    content = census_format.encode(release.load(domain, split, view), source, phrases=view != "oats")
+    source = release.blob_hash(release.path(domain, split, view))
+    content = _encode(release.load(domain, split, view), source, phrases=view != "oats")
     # Content is compared rather than bytes, which may differ between versions of the compressor.
     with suppress(FileNotFoundError, lzma.LZMAError):
         if lzma.decompress(_stored(domain, split, view).read_bytes()) == content:
@@ -117,7 +215,7 @@ def _stored(domain: str, split: str, view: str) -> Path:
     return home() / relative if (home() / relative).is_file() else BUNDLE / relative
 
 
-def _read(domain: str, split: str, view: str) -> Part:
+def _read(domain: str, split: str, view: str) -> _File:
     path = _stored(domain, split, view)
     cure = "Run `roast download`, then `roast reproduce`."
     if not path.is_file():
@@ -129,6 +227,6 @@ def _read(domain: str, split: str, view: str) -> Part:
 
 
 @lru_cache(maxsize=64)
-def _unpack(packed: bytes, domain: str, split: str, view: str) -> Part:
+def _unpack(packed: bytes, domain: str, split: str, view: str) -> _File:
     """Cached by content, so a rewritten file is never served stale."""
-    return Part(lzma.decompress(packed), domain, split, view)
+    return _File(lzma.decompress(packed), domain, split, view)

@@ -8,8 +8,8 @@ from pathlib import Path
 import requests
 from tqdm import tqdm
 
-from roast_absa.corpus import manifest, release
-from roast_absa.corpus.manifest import Pin
+from roast_absa.corpus import release
+from roast_absa.corpus.release import Pin
 from roast_absa.errors import RoastError
 from roast_absa.files import replacing
 
@@ -45,9 +45,9 @@ def download(origin: str = ORIGIN, pins: Sequence[Pin] | None = None) -> Downloa
     """Fetch into `release.root()` each file that is absent or has the wrong hash."""
     done, faults = Downloads(release.root()), []
     with requests.Session() as session:
-        for pin in tqdm(manifest.pins() if pins is None else pins, desc="corpus", unit="file"):
+        for pin in tqdm(release.pins() if pins is None else pins, desc="corpus", unit="file"):
             path = done.folder / pin.relative_path
-            if path.is_file() and manifest.blob_hash(path) == pin.git_blob_sha1:
+            if path.is_file() and release.blob_hash(path) == pin.git_blob_sha1:
                 done.present.append(path)
                 continue
             url = f"{origin.rstrip('/')}/{pin.repository}/{pin.commit}/{pin.path}"
@@ -76,7 +76,7 @@ def _fetch(session: requests.Session, url: str, scratch: Path, expected: str) ->
                     f"The connection to {url} failed ({type(error).__name__}). {_RESUME} "
                     "Without a network, set ROAST_DATA to a copy of the corpus."
                 ) from error
-    if (found := manifest.blob_hash(scratch)) != expected:
+    if (found := release.blob_hash(scratch)) != expected:
         raise _BadFile(f"its hash is {found}, not the pinned {expected}")
 
 
@@ -91,6 +91,6 @@ def _stream(session: requests.Session, url: str, scratch: Path) -> None:
 
 
 def _keep_copy(path: Path) -> Path:
-    copy = path.with_name(f"{path.name}.{manifest.blob_hash(path)[:8]}.old")
+    copy = path.with_name(f"{path.name}.{release.blob_hash(path)[:8]}.old")
     shutil.copy2(path, copy)
     return copy

@@ -1,31 +1,26 @@
-"""The corpus as its authors released it: where its files are, and the reviews in them."""
+"""The corpus as its authors released it: its pinned files, where they are, and the reviews in them."""
 
+import csv
+import hashlib
 import os
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from roast_absa.errors import RoastError
+from roast_absa.corpus.domains import DOMAINS
+from roast_absa.errors import RoastError, check_name
 from roast_absa.files import BUNDLE, home
 from roast_absa.formats import asqp, aste
 from roast_absa.reviews import Review
 
-LANGUAGES = {
-    "amazon_ff": "English",
-    "coursera": "English",
-    "hotels": "English",
-    "phones_eng": "English",
-    "phones_hindi": "Hindi",
-    "movies_telugu": "Telugu",
-}
-DOMAINS = tuple(LANGUAGES)
-ENGLISH = tuple(domain for domain in DOMAINS if LANGUAGES[domain] == "English")
 SPLITS = ("train", "dev", "test")
 
 #: The domains of each view. `oats` is the earlier, sentence-level corpus that Table 10 compares with.
-VIEWS = {"quads": DOMAINS, "tuples": DOMAINS, "aste2": DOMAINS, "oats": ("amazon_ff", "coursera", "hotels")}
+VIEWS = dict.fromkeys(("quads", "tuples", "aste2"), tuple(DOMAINS)) | {
+    "oats": tuple(name for name, domain in DOMAINS.items() if domain.in_oats)
+}
 _READERS: dict[str, Callable[[Path], list[Review]]] = {
     "quads": asqp.read,
     "tuples": asqp.read_tuples,
@@ -46,12 +41,12 @@ def root() -> Path:
 
 def relative_path(domain: str, split: str, view: str = "quads") -> Path:
     """Where a file lies below `root()`."""
-    _require("view", view, tuple(VIEWS))
-    _require("domain", domain, VIEWS[view])
-    _require("split", split, SPLITS)
+    check_name("view", view, tuple(VIEWS))
+    check_name("domain", domain, VIEWS[view])
+    check_name("split", split, SPLITS)
     if view == "oats":
         return Path("OATS-ABSA", "data", domain, "quads", f"{split}.txt")
-    return Path("ROAST-ABSA", "ROAST_Data", LANGUAGES[domain], domain, view, f"{split}.txt")
+    return Path("ROAST-ABSA", "ROAST_Data", DOMAINS[domain].language, domain, view, f"{split}.txt")
 
 
 def path(domain: str, split: str, view: str = "quads") -> Path:
@@ -82,6 +77,27 @@ def review_id(domain: str, split: str, view: str, number: int) -> str:
     return f"{domain}-{split}-{number}" if view == "quads" else f"{domain}-{view}-{split}-{number}"
 
 
-def _require(kind: str, name: str, known: tuple[str, ...]) -> None:
-    if name not in known:
-        raise RoastError(f"Unknown {kind} {name!r}. Choose from {', '.join(known)}.")
+@dataclass(frozen=True)
+class Pin:
+    """One file of a GitHub repository at one commit."""
+
+    repository: str
+    commit: str
+    path: str
+    git_blob_sha1: str
+
+    @property
+    def relative_path(self) -> Path:
+        """Where the file lies below the corpus folder."""
+        return Path(self.repository.split("/")[1], self.path)
+
+
+def pins() -> list[Pin]:
+    with (BUNDLE / "data" / "manifest.csv").open(encoding="utf-8", newline="") as rows:
+        return [Pin(**row) for row in csv.DictReader(rows)]
+
+
+def blob_hash(path: Path) -> str:
+    """The hash that git gives a file's content."""
+    content = path.read_bytes()
+    return hashlib.sha1(b"blob %d\0" % len(content) + content, usedforsecurity=False).hexdigest()

@@ -1,7 +1,7 @@
 """The small model-labelled corpus that comes with the code, for notebooks and tests that need text."""
 
 from roast_absa import files
-from roast_absa.errors import RoastError
+from roast_absa.errors import check_name
 from roast_absa.formats import jsonl
 from roast_absa.reviews import Review
 
@@ -15,13 +15,12 @@ SPLITS = tuple(_PLACES)
 
 def load(domain: str | None = None, split: str | None = None) -> list[Review]:
     """The sample's reviews, in file order. Leave out `domain` or `split` to get all of them."""
-    if domain not in (None, *DOMAINS):
-        raise RoastError(f"The sample has no domain {domain!r}. It has {', '.join(DOMAINS)}.")
-    if split not in (None, *SPLITS):
-        raise RoastError(f"The sample has no split {split!r}. It has {', '.join(SPLITS)}.")
+    domains, splits = DOMAINS if domain is None else (domain,), SPLITS if split is None else (split,)
+    check_name("sample domain", domains[0], DOMAINS)
+    check_name("sample split", splits[0], SPLITS)
     return [
         review
-        for name in (DOMAINS if domain is None else (domain,))
+        for name in domains
         for position, review in enumerate(jsonl.read(FOLDER / f"{name}.jsonl"))
         if split is None or position % 10 in _PLACES[split]
     ]

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from roast_absa.corpus import census, release, sample, splits
+from roast_absa.corpus import census, domains, own_datasets, release, sample, splits
+from roast_absa.corpus.domains import JOINT
 from roast_absa.errors import RoastError
-from roast_absa.experiments import datasets
-from roast_absa.experiments.run import JOINT, Run
+from roast_absa.experiments.run import Run
 from roast_absa.positions import without_edge_punctuation
 from roast_absa.reviews import Review, unseen
+from roast_absa.wording import bracketed
 
 #: The views of parts that are not in the release, and so not in the census.
 SAMPLE, DATASET = "sample", "dataset"
@@ -34,7 +35,7 @@ class Part(NamedTuple):
             return release.load(*self)
         if self.view == SAMPLE:
             return sample.load(self.domain, self.split)
-        return datasets.load(self.domain, self.split)
+        return own_datasets.load(self.domain, self.split)
 
     def redacted(self) -> list[Review]:
         """Its reviews without their text, which needs no corpus."""
@@ -66,7 +67,7 @@ def view(run: Run) -> str:
 def own_domains(run: Run) -> list[str]:
     """The domains that the run trains on."""
     if run.domain == JOINT:
-        return [domain for domain in _domains(run) if domain in release.ENGLISH]
+        return [domain for domain in _domains(run) if domain in domains.ENGLISH]
     if run.domain not in _domains(run) and not run.own_dataset:
         known = ", ".join(_domains(run))
         raise RoastError(f"The sample has no {run.domain}. With the quick profile, choose from: {known}.")
@@ -75,17 +76,16 @@ def own_domains(run: Run) -> list[str]:
 
 def transfer_domains(run: Run) -> list[str]:
     """The other domains, in the languages that its backbone reads, on which SpanPair is tested too."""
-    if run.method != "span-pair" or run.own_dataset:
+    if not run.spec.universal or run.own_dataset:
         return []
-    readable = [domain for domain in _domains(run) if domain in release.ENGLISH or not run.english]
+    readable = [domain for domain in _domains(run) if domain in domains.ENGLISH or not run.english]
     return [domain for domain in readable if domain not in own_domains(run)]
 
 
 def trained_on(run: Run) -> str:
     """The training data, as tables name it."""
     origins = {"aste2-train": "aste2 reviews outside dev and test", "aste2": "aste2", "resplit": "resplit"}
-    notes = [SAMPLE] * (view(run) == SAMPLE) + [origins[name] for name in run.variants & origins.keys()]
-    return f"{run.domain} ({', '.join(notes)})" if notes else run.domain
+    return bracketed(run.domain, SAMPLE if view(run) == SAMPLE else origins.get(run.data_name, ""))
 
 
 def parts(run: Run) -> list[Part]:
@@ -114,7 +114,7 @@ def digest(redacted: Iterable[Review]) -> str:
 
 
 def _domains(run: Run) -> tuple[str, ...]:
-    return tuple(sample.DOMAINS if run.profile == "quick" else release.DOMAINS)
+    return tuple(sample.DOMAINS if run.profile == "quick" else domains.DOMAINS)
 
 
 def _load_domain(run: Run, domain: str) -> list[list[Review]]:

@@ -6,6 +6,7 @@ import time
 import zlib
 from dataclasses import dataclass, replace
 from importlib.metadata import version
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from roast_absa import methods
@@ -14,6 +15,8 @@ from roast_absa.experiments import data, records
 from roast_absa.experiments.keys import key_from_corpus
 from roast_absa.experiments.records import Evaluation, Record
 from roast_absa.experiments.run import Run
+from roast_absa.files import home
+from roast_absa.methods import backbones
 from roast_absa.reviews import POLARITIES, Review, Task, unseen
 
 if TYPE_CHECKING:
@@ -59,15 +62,17 @@ class Outcome:
 
 
 def execute(run: Run) -> Outcome:
-    """Train the run's model, test it and write its record."""
-    from roast_absa.methods.devices import device_name, peak_gib
+    """Train the run's model, test it and write its record. After a kill it goes on from its last epoch."""
+    from roast_absa.methods.devices import device, device_name, peak_gib
 
     started = time.perf_counter()
     key, reviews, own = key_from_corpus(run), data.load(run), data.own_domains(run)
-    if "shipped" in run.variants:
-        model = methods.load()
+    progress = progress_path(run)
+    if run.shipped:
+        model = methods.load(run.shipped)
     else:
-        model = methods.create(key.settings).fit(reviews.train, reviews.dev)
+        model = methods.create(key.settings).fit(reviews.train, reviews.dev, progress=progress)
+        started -= model.resumed_seconds
     evaluations, predictions = [], []
     for domain in reviews.tests:
         tasks: tuple[Task, ...] = run.tasks if domain in own else ("aste",)
@@ -86,12 +91,21 @@ def execute(run: Run) -> Outcome:
         workers=int(os.environ.get(WORKERS_VARIABLE, 1)),
         peak_gib=peak_gib(),
         seconds=time.perf_counter() - started,
-        libraries={"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
+        libraries={"python": platform.python_version()}
+        | {name: version(name) for name in _LIBRARIES}
+        | {"backbone": backbones.commit(key.settings.backbone)},
         evaluations=evaluations,
+        on_gpu=device().type == "cuda",
     )
     records.write(record)
+    progress.unlink(missing_ok=True)
     test = [review for domain in own for review in reviews.tests[domain]]
     return Outcome(model, record, reviews.train, reviews.dev, test, predictions)
+
+
+def progress_path(run: Run) -> Path:
+    """Where an unfinished run keeps its state."""
+    return home() / "build" / "progress" / f"{run.name}.pt"
 
 
 def _evaluate(

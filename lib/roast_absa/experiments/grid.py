@@ -4,20 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from roast_absa.corpus import census, release, sample
-from roast_absa.errors import RoastError
-from roast_absa.experiments import data, datasets
-from roast_absa.experiments.run import DATA_SETTINGS, JOINT, SETTINGS, Run, check_name
-from roast_absa.methods import METHODS
+from roast_absa.corpus import census, own_datasets, release, sample
+from roast_absa.corpus.domains import DOMAINS, ENGLISH, JOINT
+from roast_absa.errors import RoastError, check_name
+from roast_absa.experiments import data
+from roast_absa.experiments.run import Run, setting_names
+from roast_absa.methods import registry
 from roast_absa.methods.recipes import PROFILES
+from roast_absa.methods.spec import Spec
 from roast_absa.reviews import TASKS, Task
 
 SEEDS = {"quick": (0,), "laptop": (0,), "paper": (0, 1, 2, 3, 4)}
-
-#: The paper runs these on English alone. Naming both the method and another domain runs them there too.
-_ENGLISH_ONLY = ("bmrc", "bdtf", "tas-bert-bio", "tas-bert-to")
-#: SpanPair's runs over all English domains, besides those on one domain.
-_OVER_ENGLISH = {"quick": ("joint",), "laptop": ("shipped", "joint"), "paper": ("joint",)}
 
 
 @dataclass(frozen=True)
@@ -29,7 +26,7 @@ class Selection:
     tasks: Sequence[Task] = ()
     domains: Sequence[str] = ()
     seeds: Sequence[int] = ()
-    #: Each is taken as written. Without any, TAS-BERT is `sampled` except under the paper profile.
+    #: Each is taken as written. Without any, a method takes its shortcuts except under the paper profile.
     settings: Sequence[str] = ()
 
     @property
@@ -40,30 +37,30 @@ class Selection:
         """Refuse an unknown name."""
         check_name("profile", self.profile, PROFILES)
         variants = [name for setting in self.settings for name in setting.split("+") if name]
-        domains = sample.DOMAINS if self.profile == "quick" else release.DOMAINS
+        known = sample.DOMAINS if self.profile == "quick" else DOMAINS
         for kind, names, choices in (
-            ("method", self.methods, tuple(METHODS)),
+            ("method", self.methods, registry.specs()),
             ("task", self.tasks, TASKS),
             (
                 "sample domain" if self.profile == "quick" else "domain",
                 self.domains,
-                (*domains, JOINT, *datasets.folders()),
+                (*known, JOINT, *own_datasets.folders()),
             ),
-            ("setting", variants, SETTINGS),
+            ("setting", variants, setting_names()),
         ):
             for name in names:
                 check_name(kind, name, choices)
 
 
 def runs(selection: Selection) -> list[Run]:
-    """The selected runs, widest coverage first: seed by seed, SpanPair, then the ROAST task."""
+    """The selected runs, widest coverage first: seed by seed, universal methods, then the ROAST task."""
     selection.check()
     candidates = list(dict.fromkeys(_candidates(selection)))
     chosen = [run for run in candidates if not run.conflict()]
     if not chosen:
         reason = candidates[0].conflict() if candidates else "No run matches these options together."
         raise RoastError(reason)
-    return sorted(chosen, key=lambda run: (run.seed, run.method != "span-pair", TASKS.index(run.task)))
+    return sorted(chosen, key=lambda run: (run.seed, not run.spec.universal, TASKS.index(run.task)))
 
 
 def obstacle(run: Run) -> str | None:
@@ -79,40 +76,42 @@ def obstacle(run: Run) -> str | None:
 
 def _candidates(selection: Selection) -> Iterator[Run]:
     profile = selection.profile
-    for seed, method in product(selection.seeds or SEEDS[profile], selection.methods or METHODS):
-        for task, domain in product(_tasks(selection, method), _domains(selection, method)):
-            for setting in selection.settings or _default_settings(method, domain, profile):
-                run = Run(method, task, domain, profile, seed, setting)
-                if run.domain == JOINT and not run.variants & {"joint", "shipped"}:
+    specs = [registry.spec(name) for name in selection.methods or registry.specs()]
+    for seed, spec in product(selection.seeds or SEEDS[profile], specs):
+        for task, domain in product(_tasks(selection, spec), _domains(selection, spec)):
+            for setting in selection.settings or _default_settings(spec, domain, profile):
+                run = Run(spec.name, task, domain, profile, seed, setting)
+                if run.domain == JOINT and not run.data.joint:
                     continue
                 yield _on_triplets_if_needed(run) if task == "aste" else run
 
 
-def _tasks(selection: Selection, method: str) -> Sequence[Task]:
-    own = METHODS[method].tasks
+def _tasks(selection: Selection, spec: Spec) -> Sequence[Task]:
+    own = spec.tasks
     if selection.profile == "quick" and not selection.tasks:
         return own[:1]
     return selection.tasks or own
 
 
-def _domains(selection: Selection, method: str) -> Sequence[str]:
+def _domains(selection: Selection, spec: Spec) -> Sequence[str]:
     if selection.profile == "quick":
         return selection.domains or sample.DOMAINS[:1]
-    domains = selection.domains or (JOINT, *release.DOMAINS)
-    if method in _ENGLISH_ONLY and not (selection.methods and selection.domains):
-        return [domain for domain in domains if domain in release.ENGLISH or datasets.is_english(domain)]
+    domains = selection.domains or (JOINT, *DOMAINS)
+    if spec.english_only and not (selection.methods and selection.domains):
+        return [domain for domain in domains if domain in ENGLISH or own_datasets.is_english(domain)]
     return domains
 
 
-def _default_settings(method: str, domain: str, profile: str) -> Sequence[str]:
+def _default_settings(spec: Spec, domain: str, profile: str) -> Sequence[str]:
     if domain == JOINT:
-        return _OVER_ENGLISH[profile] if method == "span-pair" else ()
-    return ("sampled",) if method.startswith("tas-bert") and profile != "paper" else ("",)
+        shipped = ("shipped",) if spec.shipped and profile == "laptop" else ()
+        return (*shipped, "joint") if spec.universal else ()
+    return ("",) if profile == "paper" else ("+".join(spec.shortcuts),)
 
 
 def _on_triplets_if_needed(run: Run) -> Run:
     """An ASTE run whose domain has no training quads can still learn from the `aste2` files."""
-    if run.variants.intersection(DATA_SETTINGS) or not obstacle(run):
+    if run.data_name or not obstacle(run):
         return run
     fallback = Run(run.method, "aste", run.domain, run.profile, run.seed, f"{run.setting}+aste2-train")
     return run if obstacle(fallback) else fallback

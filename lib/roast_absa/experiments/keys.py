@@ -5,24 +5,30 @@ import json
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from functools import cache
+from pathlib import Path
 
 from pydantic import TypeAdapter
 
 from roast_absa.corpus import census
-from roast_absa.errors import RoastError
+from roast_absa.errors import InputError, RoastError
 from roast_absa.experiments import data
 from roast_absa.experiments.run import Run
-from roast_absa.methods import METHODS, SHIPPED
-from roast_absa.methods.settings import Settings
+from roast_absa.methods import backbones
+from roast_absa.methods.settings import LOOP_VERSION, Settings
 
 
 @dataclass(frozen=True)
 class Key:
-    """The settings, data and method version of a run; for the shipped model, its files too."""
+    """The settings, data, base checkpoint and code versions of a run; for a shipped model, its files too."""
 
     settings: Settings
     data_hash: str
+    #: Of the method's code, of the shared training loop, and of the code that prepares the data.
     version: int
+    loop_version: int
+    data_version: int
+    #: Of the base checkpoint, on the hub.
+    revision: str
     weights_hash: str = ""
 
     @property
@@ -53,21 +59,24 @@ def keys_from_census(runs: Iterable[Run]) -> dict[Run, Key | None]:
     for run in runs:
         try:
             keys[run] = _key(run, digest)
+        except InputError:
+            raise  # A damaged file is no reason to train again.
         except RoastError:
             keys[run] = None
     return keys
 
 
 def _key(run: Run, digest: Callable[[data.Part], str]) -> Key:
-    settings = run.settings()
+    settings = run.recipe()
     data_hash = _short("".join(map(digest, data.parts(run))).encode())
-    weights_hash = _shipped_hash() if "shipped" in run.variants else ""
-    return Key(settings, data_hash, METHODS[run.method].version, weights_hash)
+    weights_hash = _model_hash(run.shipped) if run.shipped else ""
+    versions = run.spec.version, LOOP_VERSION, run.data.version
+    return Key(settings, data_hash, *versions, backbones.revision(settings.backbone), weights_hash)
 
 
-def _shipped_hash() -> str:
+def _model_hash(folder: Path) -> str:
     """Covers the thresholds in the model's description as well as its weights."""
-    model_files = sorted(path for path in SHIPPED.iterdir() if path.suffix in (".safetensors", ".json"))
+    model_files = sorted(path for path in folder.iterdir() if path.suffix in (".safetensors", ".json"))
     return _short(b"".join(path.read_bytes() for path in model_files))
 
 

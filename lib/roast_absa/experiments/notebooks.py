@@ -13,16 +13,21 @@ import click
 import nbformat
 import papermill
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_notebook
 
-from roast_absa.errors import RoastError
-from roast_absa.experiments.kernels import execute_notebook
-from roast_absa.experiments.run import check_name
+from roast_absa.errors import RoastError, check_name
+from roast_absa.experiments.kernel import execute_notebook
 from roast_absa.files import home, replacing
 
 _IMAGES = ("image/png", "image/jpeg")
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
+}
+_RUN_CELLS = {
+    "parameters": "method = task = domain = profile = seed = setting = None",
+    "training": "from roast_absa.experiments import Run, execute\n\n"
+    "execute(Run(method, task, domain, profile, seed, setting)).summary()",
 }
 
 
@@ -47,6 +52,19 @@ def read(name: str) -> NotebookNode:
         notebook: NotebookNode = nbformat.read(path(name), as_version=4)
     except (ValueError, nbformat.ValidationError) as error:
         raise RoastError(f"{path(name)} is not a notebook: {error}") from error
+    return notebook
+
+
+def for_runs(name: str | None) -> NotebookNode:
+    """What a run executes: the cells of its method's notebook that are tagged `parameters` or `training`.
+
+    A method without such cells gets two that do the same.
+    """
+    cells = read(name).cells if name else []
+    if not any("training" in _tags(cell) for cell in cells):
+        cells = [new_code_cell(code, metadata={"tags": [tag]}) for tag, code in _RUN_CELLS.items()]
+    kept = [cell for cell in cells if _RUN_CELLS.keys() & _tags(cell)]
+    notebook: NotebookNode = new_notebook(cells=kept, metadata=_METADATA)
     return notebook
 
 
@@ -107,7 +125,11 @@ def _compared(notebook: NotebookNode) -> list[Any]:
 
 
 def _ignored(cell: NotebookNode) -> bool:
-    return "nbval-ignore-output" in cell.metadata.get("tags", [])
+    return "nbval-ignore-output" in _tags(cell)
+
+
+def _tags(cell: NotebookNode) -> list[str]:
+    return list(cell.metadata.get("tags", []))
 
 
 def _seen(output: NotebookNode) -> tuple[Any, ...]:
@@ -127,7 +149,8 @@ def main(wanted: tuple[str, ...], force: bool) -> None:
             executed = execute_notebook(read(name), cwd=path(name).parent, log=log)
             changed = refresh(name, executed, force=force)
         except RoastError as error:
-            raise click.ClickException(f"{name}: {error}" + f"\nSee {log}" * log.exists()) from error
+            advice = f"\nSee {log}" if log.exists() else ""
+            raise click.ClickException(f"{name}: {error}{advice}") from error
         click.echo(f"{name}: {'recorded' if changed else 'unchanged'}")
 
 

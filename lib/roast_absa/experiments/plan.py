@@ -17,15 +17,15 @@ class Plan:
     """The selected runs by their state."""
 
     finished: list[Run]
-    #: With the reason: "missing", or "stale" and what has changed since its record.
-    pending: dict[Run, str]
+    #: Each with what has changed since its record; nothing if it has no record.
+    pending: dict[Run, list[str]]
     blocked: dict[Run, str]
     #: Every record, stale ones too: their timings still say what a run costs.
     recorded: list[Record]
 
     def summary(self) -> str:
         """The counts, and why runs are blocked."""
-        stale = sum(reason.startswith("stale") for reason in self.pending.values())
+        stale = sum(map(bool, self.pending.values()))
         lines = [f"Runs: {len(self.finished)} finished, {len(self.pending)} to do ({stale} of them stale)."]
         reasons = list(self.blocked.values())
         lines += [f"{reasons.count(reason)} cannot run: {reason}." for reason in dict.fromkeys(reasons)]
@@ -34,10 +34,11 @@ class Plan:
     def listing(self) -> str:
         """One line for each run that is not finished, then the totals."""
         estimates = estimate(list(self.pending), self.recorded)
+        times = {run: duration(seconds) for run, (seconds, _) in estimates.items()}
         width = max((len(run.name) for run in self.pending | self.blocked), default=0)
         lines = [
-            f"{run.name:{width}}  {duration(estimates[run][0]) if run in estimates else '?':>8}  {reason}"
-            for run, reason in self.pending.items()
+            f"{run.name:{width}}  {times.get(run, '?'):>8}  {_why(changes)}"
+            for run, changes in self.pending.items()
         ]
         lines += [f"{run.name:{width}}  {'':8}  cannot run" for run in self.blocked]
         lines.append(self.summary())
@@ -54,11 +55,11 @@ def make_plan(selection: grid.Selection) -> Plan:
     """Compare the selected runs with the records. Quick runs are cheap, so they never count as finished."""
     selected, surveyed = grid.runs(selection), records.survey(selection.profile)
     fresh = {record.run for record, changes in surveyed if not changes and selection.profile != "quick"}
-    stale = {record.run: f"stale: {', '.join(changes)} changed" for record, changes in surveyed if changes}
+    stale = {record.run: changes for record, changes in surveyed if changes}
     blocked = {run: reason for run in selected if (reason := grid.obstacle(run))}
     return Plan(
         finished=[run for run in selected if run in fresh],
-        pending={run: stale.get(run, "missing") for run in selected if run not in fresh | blocked.keys()},
+        pending={run: stale.get(run, []) for run in selected if run not in fresh | blocked.keys()},
         blocked=blocked,
         recorded=[record for record, _ in surveyed],
     )
@@ -80,8 +81,8 @@ def estimate(runs: Sequence[Run], recorded: Sequence[Record]) -> dict[Run, tuple
             alike = _most_alike(run, recorded)
             guesses = []
             for record in alike:
-                training = 0 if "shipped" in run.variants else sum(record.training.epoch_seconds)
-                scale = work(run, run.settings().epochs) / work(record.run, record.settings.epochs)
+                training = 0 if run.shipped else sum(record.training.epoch_seconds)
+                scale = work(run, run.recipe().epochs) / work(record.run, record.settings.epochs)
                 guesses.append(record.seconds + training * (scale - 1))
         except RoastError:
             continue  # Its data or model is not here.
@@ -101,12 +102,20 @@ def _most_alike(run: Run, recorded: Sequence[Record]) -> list[Record]:
     """Records of the same network on one device; of the same task and domain too, if there are any."""
 
     def network(run: Run, settings: Settings) -> tuple[object, ...]:
-        return run.method, settings.backbone, run.variants & {"sampled", "shipped"}
+        return settings.backbone, run.shortcuts, run.shipped
 
     def closeness(record: Record) -> tuple[bool, bool, str]:
         return record.run.domain == run.domain, record.run.task == run.task, record.device
 
-    wanted = network(run, run.settings())
-    alike = [record for record in recorded if network(record.run, record.settings) == wanted]
+    wanted = network(run, run.recipe())
+    alike = [
+        record
+        for record in recorded
+        if record.run.method == run.method and network(record.run, record.settings) == wanted
+    ]
     best = max(map(closeness, alike), default=None)
     return [record for record in alike if closeness(record) == best]
+
+
+def _why(changes: list[str]) -> str:
+    return f"stale: {', '.join(changes)} changed" if changes else "missing"

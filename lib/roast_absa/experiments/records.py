@@ -1,8 +1,9 @@
 """Run records: what a run measured and predicted, without any review text."""
 
 import io
+import json
 import lzma
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import compress
 from pathlib import Path
 from typing import Any
@@ -13,13 +14,14 @@ from roast_absa.corpus.release import SPLITS
 from roast_absa.errors import InputError
 from roast_absa.experiments import data
 from roast_absa.experiments.keys import Key, keys_from_census
+from roast_absa.experiments.record_upgrades import UPGRADES
 from roast_absa.experiments.run import Run
 from roast_absa.files import home, replacing
 from roast_absa.methods.settings import Settings, Training
 from roast_absa.reviews import Review, Task
 from roast_absa.scoring import Score, score
 
-RECORD_FORMAT = 1
+RECORD_FORMAT = 2
 SUFFIX = ".json.xz"
 
 #: Of an unpacked record; the largest real ones hold a few MB.
@@ -69,6 +71,9 @@ class Record:
     seconds: float
     libraries: dict[str, str]
     evaluations: list[Evaluation]
+    on_gpu: bool = False
+    #: The file that it was read from. That of an older format is named by the key as it was then.
+    source: Path | None = field(default=None, compare=False)
 
     @property
     def settings(self) -> Settings:
@@ -76,7 +81,7 @@ class Record:
 
     @property
     def path(self) -> Path:
-        return path_for(self.run, self.key)
+        return self.source or path_for(self.run, self.key)
 
     def gold(self, evaluation: Evaluation) -> list[Review]:
         """The redacted gold of an evaluation, in the order of its predictions. Needs no corpus."""
@@ -93,14 +98,7 @@ class Record:
         return score(gold, predicted, evaluation.task)
 
 
-@dataclass(frozen=True)
-class _Header:
-    """What every format of record has."""
-
-    format: int
-
-
-_RECORD, _HEADER = TypeAdapter(Record), TypeAdapter(_Header)
+_RECORD = TypeAdapter(Record)
 
 
 def folder(profile: str = "paper") -> Path:
@@ -114,25 +112,29 @@ def path_for(run: Run, key: Key) -> Path:
 
 
 def write(record: Record) -> None:
-    """Store a record at its `path`, whole or not at all."""
-    with replacing(record.path) as new:
-        new.write_bytes(lzma.compress(_RECORD.dump_json(record)))
+    """Store a record under its run and key, whole or not at all."""
+    with replacing(path_for(record.run, record.key)) as new:
+        new.write_bytes(lzma.compress(_RECORD.dump_json(record, exclude={"source"})))
 
 
 def read(path: Path) -> Record:
     """The record in a file."""
-    return decode(path.read_bytes(), path)
+    return replace(decode(path.read_bytes(), path), source=path)
 
 
 def decode(packed: bytes, path: Path | str) -> Record:
-    """The record in the bytes of a file, which `path` names in errors."""
+    """The record in the bytes of a file, of any released format. `path` names the file in errors."""
     try:
         with lzma.open(io.BytesIO(packed)) as file:
-            content = file.read(_MAX_BYTES)
-        if (found := _HEADER.validate_json(content).format) != RECORD_FORMAT:
-            raise InputError(path, None, f"record format {found}; this release reads {RECORD_FORMAT}")
-        return _RECORD.validate_json(content)
-    except (lzma.LZMAError, EOFError, ValueError) as error:
+            stored = json.loads(file.read(_MAX_BYTES))
+        if stored["format"] not in (*UPGRADES, RECORD_FORMAT):
+            raise InputError(
+                path, None, f"record format {stored['format']}; this release reads up to {RECORD_FORMAT}"
+            )
+        while stored["format"] in UPGRADES:
+            UPGRADES[stored["format"]](stored)
+        return _RECORD.validate_python(stored)
+    except (lzma.LZMAError, EOFError, ValueError, LookupError, TypeError) as error:
         raise InputError(path, None, "not a whole run record. Copy it again, or delete it.") from error
 
 

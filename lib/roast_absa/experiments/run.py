@@ -1,25 +1,69 @@
 """A run: one method, task, domain, profile and seed, under optional named settings."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
+from pathlib import Path
 
-from roast_absa.corpus.release import DOMAINS, ENGLISH
-from roast_absa.errors import RoastError
-from roast_absa.experiments import datasets
-from roast_absa.methods import METHODS, SHIPPED
-from roast_absa.methods.recipes import PROFILES, VARIANTS, recipe
+from roast_absa.corpus import own_datasets
+from roast_absa.corpus.domains import DOMAINS, ENGLISH, JOINT
+from roast_absa.errors import RoastError, check_name
+from roast_absa.methods import recipes, registry
 from roast_absa.methods.settings import Settings, read_description
+from roast_absa.methods.spec import Spec
 from roast_absa.reviews import TASKS, Task
+from roast_absa.wording import listed
 
-#: The domain of a run that covers the four English domains.
-JOINT = "english"
 
-#: Settings that choose the data. A run has at most one; it may add any of the recipes' `VARIANTS`.
-DATA_SETTINGS = ("aste2", "aste2-train", "resplit", "joint", "shipped")
-SETTINGS = (*DATA_SETTINGS, *VARIANTS)
+@dataclass(frozen=True)
+class DataSetting:
+    """A named choice of the data that a run reads."""
 
-_TRIPLETS = {"aste2", "aste2-train"}
-_ONLY_FOR = {"joint": "span-pair", "shipped": "span-pair", "sampled": "tas-bert"}
+    #: Its name in a table's row, and what that means.
+    label: str
+    meaning: str
+    #: It covers the four English domains with one model.
+    joint: bool = False
+    #: It learns from the release's word-index triplets.
+    triplets: bool = False
+    #: It is tested on the release's test file of quads.
+    official: bool = True
+    #: Raise it when `data.load` prepares other reviews for this setting. That makes its records stale.
+    version: int = 1
+
+
+#: A run has at most one of these. It may add `short` and its method's shortcuts.
+DATA_SETTINGS = {
+    "joint": DataSetting(
+        "joint",
+        "one model trained on all four English domains, so on more data than the paper's.",
+        joint=True,
+    ),
+    "shipped": DataSetting(
+        "shipped, joint",
+        "the packaged model as it runs by default, trained on four English domains.",
+        joint=True,
+    ),
+    "aste2-train": DataSetting(
+        "aste2-train",
+        "trained on the aste2 reviews outside dev and test, and tested on the official test set.",
+        triplets=True,
+    ),
+    "aste2": DataSetting(
+        "aste2",
+        "trained and tested on the release's aste2 files: another split, no implicit phrases.",
+        triplets=True,
+        official=False,
+    ),
+    "resplit": DataSetting(
+        "resplit", "trained and tested on a new split that keeps copies of a review together.", official=False
+    ),
+}
+_USUAL_DATA = DataSetting("", "")
+
+
+def setting_names() -> list[str]:
+    """Every name that a run's `setting` may hold."""
+    shortcuts = (name for spec in registry.specs().values() for name in spec.shortcuts)
+    return list(dict.fromkeys([*DATA_SETTINGS, recipes.SHORT, *shortcuts]))
 
 
 @dataclass(frozen=True, order=True)
@@ -31,15 +75,19 @@ class Run:
     domain: str
     profile: str = "quick"
     seed: int = 0
-    #: Names from `SETTINGS`, joined by "+".
+    #: Names from `setting_names`, joined by "+".
     setting: str = ""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "setting", "+".join(sorted(self.variants)))
-        if self.variants & {"joint", "shipped"}:
+        if self.data.joint:
             object.__setattr__(self, "domain", JOINT)
         if self.serves_all_tasks and self.task in TASKS:
             object.__setattr__(self, "task", "roast")
+
+    @property
+    def spec(self) -> Spec:
+        return registry.spec(self.method)
 
     @property
     def variants(self) -> set[str]:
@@ -47,9 +95,29 @@ class Run:
         return set(self.setting.split("+")) - {""}
 
     @property
+    def data_name(self) -> str:
+        """The setting that chooses the data; empty for a domain's own official split."""
+        return min(self.variants & DATA_SETTINGS.keys(), default="")
+
+    @property
+    def data(self) -> DataSetting:
+        return DATA_SETTINGS.get(self.data_name, _USUAL_DATA)
+
+    @property
+    def shortcuts(self) -> list[str]:
+        """The method's cheaper ways of training that this run takes."""
+        return [name for name in self.spec.shortcuts if name in self.variants]
+
+    @property
+    def shipped(self) -> Path | None:
+        """The folder of the trained model that the run only tests, if it is such a run."""
+        return self.spec.shipped if "shipped" in self.variants else None
+
+    @property
     def serves_all_tasks(self) -> bool:
         """Whether one model, trained on quads, is tested on all three tasks."""
-        return self.method == "span-pair" and not self.variants & _TRIPLETS
+        spec = registry.find(self.method)  # A record may name a method that is no longer here.
+        return spec is not None and spec.universal and not self.data.triplets
 
     @property
     def tasks(self) -> tuple[Task, ...]:
@@ -64,7 +132,7 @@ class Run:
     @property
     def english(self) -> bool:
         """Whether the run takes an English backbone rather than a multilingual one."""
-        return self.domain in (JOINT, *ENGLISH) or (self.own_dataset and datasets.is_english(self.domain))
+        return self.domain in (JOINT, *ENGLISH) or (self.own_dataset and own_datasets.is_english(self.domain))
 
     @property
     def name(self) -> str:
@@ -72,51 +140,51 @@ class Run:
         parts = (self.method, self.task, self.domain, self.profile, self.setting, f"seed{self.seed}")
         return ".".join(part for part in parts if part)
 
-    def settings(self) -> Settings:
+    def recipe(self) -> Settings:
         """What the model is trained with. Raises `RoastError` for a run that makes no sense."""
         self.check()
-        if "shipped" in self.variants:
-            return Settings(**read_description(SHIPPED)["settings"])
-        settings = recipe(self.method, self.profile, self.task, english=self.english)
-        for name in sorted(self.variants & VARIANTS.keys()):
-            options = settings.options | VARIANTS[name].get("options", {})
-            settings = replace(settings, **VARIANTS[name] | {"options": options})
+        if self.shipped:
+            return recipes.completed(Settings(**read_description(self.shipped)["settings"]))
+        variant = "+".join(sorted(self.variants - DATA_SETTINGS.keys()))
+        settings = recipes.recipe(self.method, self.profile, self.task, english=self.english, variant=variant)
         return replace(settings, seed=self.seed)
 
     def check(self) -> None:
         """Raise `RoastError` unless the names are known and go together."""
-        check_name("method", self.method, METHODS)
         check_name("task", self.task, TASKS)
-        check_name("profile", self.profile, PROFILES)
+        check_name("profile", self.profile, recipes.PROFILES)
         for name in self.variants:
-            check_name("setting", name, SETTINGS)
-        if not self.variants & {"joint", "shipped"}:
-            check_name("domain", self.domain, (*DOMAINS, *datasets.folders()))
+            check_name("setting", name, setting_names())
+        if not self.data.joint:
+            check_name("domain", self.domain, (*DOMAINS, *own_datasets.folders()))
         if conflict := self.conflict():
             raise RoastError(conflict)
 
     def conflict(self) -> str | None:
         """Why the run's parts do not go together, if they do not."""
-        data = sorted(self.variants.intersection(DATA_SETTINGS))
-        if self.task not in METHODS[self.method].tasks:
-            return f"{self.method} does {' and '.join(METHODS[self.method].tasks)}, not {self.task}."
+        data = sorted(self.variants & DATA_SETTINGS.keys())
+        if self.task not in self.spec.tasks:
+            return f"{self.method} does {listed(self.spec.tasks)}, not {self.task}."
         if len(data) > 1:
-            return f"The settings {' and '.join(data)} each choose the data, so they cannot be combined."
-        for name in sorted(self.variants & _ONLY_FOR.keys()):
-            if not self.method.startswith(_ONLY_FOR[name]):
-                return f"The setting {name} is only for {_ONLY_FOR[name]}."
+            return f"The settings {listed(data)} each choose the data, so they cannot be combined."
+        for name in sorted(self.variants):
+            if not _takes(self.spec, name):
+                takers = (spec.name for spec in registry.specs().values() if _takes(spec, name))
+                return f"The setting {name} is only for {listed(takers)}."
         if data and self.own_dataset:
             return f"The setting {data[0]} is only for the paper's domains."
-        if self.variants & _TRIPLETS and self.task != "aste":
+        if self.data.triplets and self.task != "aste":
             return f"The setting {data[0]} is only for task aste."
-        if self.variants & {*_TRIPLETS, "resplit"} and self.profile == "quick":
+        if data and not self.data.joint and self.profile == "quick":
             return f"The setting {data[0]} needs the real corpus: choose the laptop or paper profile."
-        if "shipped" in self.variants and (self.setting != "shipped" or self.seed):
+        if self.shipped and (self.setting != "shipped" or self.seed):
             return "The shipped model is already trained: it takes no seed and no other setting."
         return None
 
 
-def check_name(kind: str, name: str, choices: Collection[str]) -> None:
-    """Refuse a name that is not among the choices."""
-    if name not in choices:
-        raise RoastError(f"Unknown {kind} {name!r}. Choose from: {', '.join(choices)}.")
+def _takes(spec: Spec, setting: str) -> bool:
+    if setting == "shipped":
+        return spec.shipped is not None
+    if setting in DATA_SETTINGS:
+        return spec.universal or not DATA_SETTINGS[setting].joint
+    return setting in (recipes.SHORT, *spec.shortcuts)

@@ -7,7 +7,6 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from unittest.mock import patch
 
 from roast_absa.errors import InputError, RoastError
 from roast_absa.files import BUNDLE, WORKSPACE_MARKER, replacing
@@ -18,8 +17,12 @@ _GENERATED = ("tables", "figures", "build")
 @contextmanager
 def as_home(folder: Path) -> Iterator[None]:
     """Within the block, `files.home()` is `folder`, here and in the processes started."""
-    with patch.dict(os.environ, ROAST_HOME=str(folder.resolve())):
+    before = os.environ.get("ROAST_HOME", "")
+    os.environ["ROAST_HOME"] = str(folder.resolve())
+    try:
         yield
+    finally:
+        os.environ["ROAST_HOME"] = before  # An empty value counts as none.
 
 
 def prepare(folder: Path) -> list[str]:

@@ -1,18 +1,6 @@
-"""Labelled reviews to and from files. One module a format."""
+"""Labelled reviews to and from files. Each format has a module, and a line in `registry.FORMATS`."""
 
-from roast_absa.formats import acos, asqp, aste, brat, jsonl, lines, review_xml
-from roast_absa.formats.registry import READERS, WRITERS, read, write
+from roast_absa.formats import brat
+from roast_absa.formats.registry import read, write
 
-__all__ = [
-    "READERS",
-    "WRITERS",
-    "acos",
-    "asqp",
-    "aste",
-    "brat",
-    "jsonl",
-    "lines",
-    "read",
-    "review_xml",
-    "write",
-]
+__all__ = ["brat", "read", "write"]

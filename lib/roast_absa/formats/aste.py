@@ -2,11 +2,11 @@
 
 import reprlib
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from roast_absa.formats import labels, lines, literals, words
+from roast_absa.formats import lines, spelling
 from roast_absa.positions import locate
 from roast_absa.reviews import Quad, Review, Span
 
@@ -30,28 +30,59 @@ def holds(quad: Quad) -> bool:
     return quad.polarity != "conflict" and all(s and s.spans and s.text.strip() for s in phrases)
 
 
-def tokens(review: Review) -> list[words.Offsets]:
+def tokens(review: Review) -> list[spelling.Offsets]:
     """The words of a located review, cut at both ends of each phrase that is written."""
     phrases = [span for quad in review.quads if holds(quad) for span in (quad.target, quad.opinion) if span]
     cuts = sorted({end for span in phrases for fragment in span.spans for end in fragment})
     return [
         piece
-        for start, end in words.offsets(review.text)
+        for start, end in spelling.word_offsets(review.text)
         for piece in pairwise([start, *cuts[bisect_left(cuts, start + 1) : bisect_left(cuts, end)], end])
     ]
 
 
+def detect(path: Path) -> bool:
+    match lines.first_label(path):
+        case [[*_], _, _]:
+            return True
+    return False
+
+
+def losses(review: Review, position: int) -> Iterator[str]:
+    """What `write` leaves out of a review, or changes."""
+    yield from lines.losses(review, position)
+    review = locate(review)
+    if " ".join(review.text[start:end] for start, end in tokens(review)) != review.text:
+        yield "Texts respaced so that phrases are whole words"
+    seen = set()
+    for quad in review.quads:
+        triplet = (quad.target, quad.opinion, quad.polarity)
+        if quad.target is None or quad.opinion is None:
+            yield "Quads left out for an implicit target or opinion"
+        elif quad.polarity == "conflict":
+            yield "Quads left out for their conflict polarity"
+        elif not holds(quad):
+            yield "Quads left out for a phrase that is empty or absent from the text"
+        elif triplet in seen:
+            yield "Quads left out as repeats of a triplet"
+        elif quad.category is not None:
+            yield "Categories left out"
+        seen.add(triplet)
+
+
 def _review(id: str, line: str) -> Review:
-    text, rows = literals.split(line)
-    offsets = words.offsets(text)
+    text, rows = lines.split_labels(line)
+    offsets = spelling.word_offsets(text)
     return Review(id, text, tuple(_quad(row, text, offsets) for row in rows))
 
 
-def _quad(row: object, text: str, offsets: list[words.Offsets]) -> Quad:
+def _quad(row: object, text: str, offsets: list[spelling.Offsets]) -> Quad:
     match row:
         case [[*target], [*opinion], polarity]:
-            target_span, opinion_span = (words.span(text, offsets, at) for at in (target, opinion))
-            return Quad(target_span, None, opinion_span, labels.polarity(polarity))
+            target_span, opinion_span = (
+                spelling.span_of_words(text, offsets, at) for at in (target, opinion)
+            )
+            return Quad(target_span, None, opinion_span, spelling.polarity(polarity))
     raise ValueError(f"expected ([target indices], [opinion indices], polarity), found {reprlib.repr(row)}.")
 
 
@@ -69,4 +100,6 @@ def _line(review: Review) -> str:
         if holds(quad)
     )
     text = " ".join(review.text[start:end] for start, end in pieces)
-    return literals.join(text, [([*target], [*opinion], polarity) for target, opinion, polarity in triplets])
+    return lines.join_labels(
+        text, [([*target], [*opinion], polarity) for target, opinion, polarity in triplets]
+    )

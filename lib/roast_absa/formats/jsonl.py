@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from roast_absa.formats import labels, lines
+from roast_absa.formats import lines, spelling
 from roast_absa.reviews import Quad, Review, Span
 
 FIELDS = frozenset({"id", "text", "quads", "domain", "tuples"})
@@ -28,6 +28,11 @@ def read(path: Path | str) -> list[Review]:
 def write(reviews: Iterable[Review], path: Path | str) -> None:
     """One line a review."""
     lines.write((dumps(to_record(review)) for review in reviews), path)
+
+
+def detect(path: Path) -> bool:
+    first = next(iter(lines.head(path)), "").strip()
+    return (first.startswith(('{"', "{ ", "[{")) or first in ("{", "[")) and not lines.has_labels(first)
 
 
 def other_fields(path: Path | str) -> list[str]:
@@ -125,7 +130,7 @@ def _quad(record: Any) -> Quad:
         span_from_record("target", record.get("target")),
         None if category is None else _string("category", category),
         span_from_record("opinion", record.get("opinion")),
-        labels.polarity(record.get("polarity")),
+        spelling.polarity(record.get("polarity")),
         score,
     )
 
@@ -135,7 +140,7 @@ def span_from_record(name: str, record: Any) -> Span | None:
     if record is None:
         return None
     if isinstance(record, str):
-        return labels.phrase(_string(name, record))
+        return spelling.phrase(_string(name, record))
     if not isinstance(record, dict) or "text" not in record:
         raise _expected(name, 'null, a string or an object with a "text"', record)
     return Span(_string(name, record["text"]), tuple(map(_fragment, _list("spans", record.get("spans")))))
@@ -153,7 +158,7 @@ def _fragment(pair: Any) -> tuple[int, int]:
 def _tuple(pair: Any) -> tuple[str, str]:
     match pair:
         case [category, polarity] | {"category": category, "polarity": polarity}:
-            return _string("category", category), labels.polarity(polarity)
+            return _string("category", category), spelling.polarity(polarity)
     raise _expected("each of tuples", "[category, polarity]", pair)
 
 

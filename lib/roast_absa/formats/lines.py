@@ -1,15 +1,26 @@
-"""Text files that hold one record a line."""
+"""Text files that hold one record a line, and lines of the form `text####[labels]`."""
 
-from collections.abc import Callable, Iterable, Iterator
+import ast
+import re
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from roast_absa.errors import InputError
 from roast_absa.files import replacing
+from roast_absa.reviews import Review
 
 T = TypeVar("T")
 
 MAX_LINE_BYTES = 16 * 2**20
+
+MAX_LABEL_CHARACTERS = 1_000_000
+
+_HEAD_LINES = 1000
+_LINE = re.compile(r"(.*)####[ \t]*(\[.*)", re.DOTALL)
 
 
 def decode(data: bytes, path: Path | str, first_line: int = 1, encoding: str = "utf-8-sig") -> str:
@@ -50,3 +61,58 @@ def write(lines: Iterable[str], path: Path | str) -> None:
     """Replace the file with these lines, as UTF-8 with LF."""
     with replacing(Path(path)) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         file.writelines(line + "\n" for line in lines)
+
+
+def split_labels(line: str) -> tuple[str, list[Any]]:
+    """The text of a line and its labels. Nothing in the line is executed."""
+    match = _LINE.fullmatch(line)
+    if match is None:
+        raise ValueError("expected the review, then ####, then a list of labels in [ ].")
+    return match[1], _literal(match[2].rstrip())
+
+
+def join_labels(text: str, labels: Sequence[object]) -> str:
+    """The line for a text without line breaks. A #### within a label is escaped."""
+    return text + "####" + repr(list(labels)).replace("####", r"###\x23")
+
+
+def _literal(source: str) -> list[Any]:
+    if len(source) > MAX_LABEL_CHARACTERS:
+        raise ValueError(f"the labels are longer than {MAX_LABEL_CHARACTERS:,} characters.")
+    try:
+        # Python keeps a stray backslash, as in 'and\or', but warns about it.
+        with warnings.catch_warnings(action="ignore"):
+            labels = ast.literal_eval(source)
+    except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
+        labels = None
+    if not isinstance(labels, list):
+        raise ValueError("the labels after #### are not a plain list. Check their quotes and brackets.")
+    return labels
+
+
+def losses(review: Review, position: int) -> Iterator[str]:
+    """What no format of text and labels on one line can hold."""
+    if review.id != str(position):
+        yield "Ids replaced by line numbers"
+    if review.domain is not None:
+        yield "Domains left out"
+    yield from ("Review-level tuples left out" for _ in review.tuples)
+    yield from ("Scores left out" for quad in review.quads if quad.score is not None)
+
+
+def head(path: Path) -> list[str]:
+    """The first lines that are not blank, from which a format is recognised."""
+    return [line for _, line in islice(numbered(path), _HEAD_LINES)]
+
+
+def has_labels(line: str) -> bool:
+    """Whether a line has the mark that precedes labels, and is not a JSON object."""
+    return "####" in line and not line.rstrip().endswith("}")
+
+
+def first_label(path: Path) -> Any:
+    """The first label in a file of `text####[labels]`, whose shape tells its format; None without one."""
+    for line in filter(has_labels, head(path)):
+        with suppress(ValueError, IndexError):
+            return split_labels(line)[1][0]
+    return None

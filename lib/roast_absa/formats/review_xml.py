@@ -1,11 +1,19 @@
-"""The XML of SemEval and OATS: reviews made of sentences, each with its opinions."""
+"""The XML of SemEval and OATS: reviews made of sentences, each with its opinions.
 
+Entities are never expanded, and nothing is fetched.
+"""
+
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from pathlib import Path
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
+from xml.parsers.expat import ErrorString
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import DefusedXMLParser, parse
 
 from roast_absa.errors import InputError
-from roast_absa.formats import labels, xml_tree
-from roast_absa.formats.xml_tree import Node, find
+from roast_absa.formats import spelling
 from roast_absa.positions import occurrences
 from roast_absa.reviews import Quad, Review, Span
 
@@ -16,16 +24,36 @@ _TARGETS = [("target", "from"), ("target", "target_from"), ("term", "from")]
 _OPINIONS = [("opinion_phrase", "opinion_phrase_from")]
 
 
+class Node(Element):
+    """An element and the line on which it starts."""
+
+    line: int
+
+
 def read(path: Path | str) -> list[Review]:
     """Each `Review`, its sentences joined by a space; in SemEval-2014, which has none, each `sentence`.
 
     Opinions of a whole review and 2014's `aspectCategory` become tuples. Categories stay as given.
     """
-    root = xml_tree.root(path)
-    nodes = [root] if root.tag == "Review" else find(root, ".//Review") or find(root, ".//sentence")
+    root = _root(path)
+    nodes = [root] if root.tag == "Review" else _find(root, ".//Review") or _find(root, ".//sentence")
     if not nodes and (len(root) or root.tag not in ("Reviews", "sentences")):
         raise InputError(path, root.line, "expected <Review> or <sentence> elements.")
     return [_review(path, node, str(ordinal)) for ordinal, node in enumerate(nodes, 1)]
+
+
+def detect(path: Path) -> bool:
+    opening = _head(path).removeprefix(BOM_UTF8).lstrip()
+    return path.suffix.lower() == ".xml" or opening.startswith((b"<?xml", b"<Reviews", b"<sentences"))
+
+
+def detect_oats(path: Path) -> bool:
+    return detect(path) and b"opinion_phrase=" in _head(path)
+
+
+def _head(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(2**16)
 
 
 def _review(path: Path | str, node: Node, default_id: str) -> Review:
@@ -33,17 +61,17 @@ def _review(path: Path | str, node: Node, default_id: str) -> Review:
     quads: list[Quad] = []
     tuples: list[tuple[str, str]] = []
     start = 0
-    for part in find(node, ".//sentence") or [node]:
+    for part in _find(node, ".//sentence") or [node]:
         text = part.findtext("text")
         if text is None:
             raise InputError(path, part.line, f"<{part.tag}> has no <text>.")
-        for opinion in find(part, "Opinions/Opinion") + find(part, "aspectTerms/aspectTerm"):
+        for opinion in _find(part, "Opinions/Opinion") + _find(part, "aspectTerms/aspectTerm"):
             if part.tag == "sentence" or _has_phrase(opinion):
                 quads.append(_quad(path, opinion, text, start))
         texts.append(text)
         start += len(text) + 1
-    overall = find(node, "Opinions/Opinion") if node.tag == "Review" else []
-    for opinion in overall + find(node, ".//aspectCategory"):
+    overall = _find(node, "Opinions/Opinion") if node.tag == "Review" else []
+    for opinion in overall + _find(node, ".//aspectCategory"):
         if not _has_phrase(opinion) or node.find("text") is None:
             tuples.append((_required(path, opinion, "category", str), _polarity(path, opinion)))
     id = node.get("rid") or node.get("id") or default_id
@@ -65,7 +93,7 @@ def _phrase(opinion: Node, spellings: list[Attributes], sentence: str, shift: in
     The phrase is placed at its stated start, or else at its nearest occurrence in the sentence, if any.
     """
     given = [names for names in spellings if names[0] in opinion.attrib]
-    if not given or (text := opinion.attrib[given[0][0]]) == labels.NULL:
+    if not given or (text := opinion.attrib[given[0][0]]) == spelling.NULL:
         return None
     starts = [opinion.get(start, "") for _, start in given]
     stated = next((int(start) for start in starts if start.isdecimal() and len(start) < 12), 0)
@@ -80,7 +108,7 @@ def _phrase(opinion: Node, spellings: list[Attributes], sentence: str, shift: in
 
 
 def _polarity(path: Path | str, opinion: Node) -> str:
-    return _required(path, opinion, "polarity", labels.polarity)
+    return _required(path, opinion, "polarity", spelling.polarity)
 
 
 def _required(path: Path | str, node: Node, name: str, parse: Callable[[str], str]) -> str:
@@ -90,3 +118,31 @@ def _required(path: Path | str, node: Node, name: str, parse: Callable[[str], st
         return parse(node.attrib[name])
     except ValueError as error:
         raise InputError(path, node.line, str(error)) from None
+
+
+def _root(path: Path | str) -> Node:
+    """The outermost element of a file."""
+
+    def node(tag: str, attributes: dict[str, str]) -> Node:
+        made = Node(tag, attributes)
+        made.line = expat.CurrentLineNumber
+        return made
+
+    parser = DefusedXMLParser(target=TreeBuilder(element_factory=node))
+    expat = parser.parser
+    try:
+        found: Node = parse(path, parser).getroot()
+    except ParseError as error:
+        raise InputError(
+            path, error.position[0], f"not well-formed XML: {ErrorString(error.code)}."
+        ) from None
+    except DefusedXmlException:
+        raise InputError(path, expat.CurrentLineNumber, "XML that declares entities is not read.") from None
+    except (LookupError, ValueError) as error:
+        raise InputError(path, 1, f"{error}. Save the file as UTF-8.") from None
+    return found
+
+
+def _find(parent: Node, pattern: str) -> list[Node]:
+    """The elements below `parent` that match an ElementTree path."""
+    return [node for node in parent.iterfind(pattern) if isinstance(node, Node)]

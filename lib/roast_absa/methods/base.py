@@ -16,13 +16,15 @@ from torch import Tensor, nn
 
 from roast_absa.errors import InputError, RoastError
 from roast_absa.files import replacing
+from roast_absa.methods.backbones import copy_checkpoint
 from roast_absa.methods.card import model_card
 from roast_absa.methods.devices import device
-from roast_absa.methods.hub import copy_checkpoint
+from roast_absa.methods.progress import Progress
+from roast_absa.methods.recipes import completed
 from roast_absa.methods.settings import DESCRIPTION_FILE, MODEL_FORMAT, Settings, Training, read_description
 from roast_absa.methods.training import train
-from roast_absa.reviews import Quad, Review, Task, unseen
-from roast_absa.scripts import shares
+from roast_absa.reviews import Review, Task, unseen
+from roast_absa.writing_systems import shares
 
 Example = TypeVar("Example")
 WEIGHTS_FILE = "weights.safetensors"
@@ -41,10 +43,12 @@ class Method(ABC, Generic[Example]):
     adam_bias_correction = True
 
     def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+        self.settings = completed(settings)
         self.training = Training()
         #: What was learnt besides weights, as JSON values: label lists, limits, thresholds.
         self.state: dict[str, Any] = {}
+        #: The time of the epochs that `fit` took over from an earlier, unfinished training.
+        self.resumed_seconds = 0.0
         self._base: Path | None = None
 
     def survey(self, reviews: Sequence[Review]) -> dict[str, Any]:
@@ -68,8 +72,8 @@ class Method(ABC, Generic[Example]):
         """Parts that sum to the batch's loss. Each is back-propagated before the next is asked for."""
 
     @abstractmethod
-    def extract(self, reviews: Sequence[Review], task: Task) -> list[list[Quad]]:
-        """The quads of each review, from its text and domain alone."""
+    def extract(self, reviews: Sequence[Review], task: Task) -> list[Review]:
+        """The reviews, which come without labels, with their quads and perhaps with a domain."""
 
     def epoch_examples(self, examples: list[Example], epoch: int) -> list[Example]:
         """The examples of one epoch, equally many each time. A method that samples overrides this."""
@@ -82,8 +86,18 @@ class Method(ABC, Generic[Example]):
     def tune(self, dev: Sequence[Review]) -> None:
         """Choose decoding settings after training, on dev reviews that are not in train; maybe none."""
 
-    def fit(self, reviews: Sequence[Review], dev: Sequence[Review] = (), init: Path | None = None) -> Self:
-        """Train on `reviews`, starting from the backbone or from the model saved in `init`."""
+    def fit(
+        self,
+        reviews: Sequence[Review],
+        dev: Sequence[Review] = (),
+        init: Path | None = None,
+        progress: Path | None = None,
+    ) -> Self:
+        """Train on `reviews`, starting from the backbone or from the model saved in `init`.
+
+        The file `progress` is written after each epoch. If it was left by the same training, this one goes on
+        from there, to the result that it would have had. The caller deletes it once the result is safe.
+        """
         if not any(review.quads for review in reviews):
             raise RoastError("The training data has no labelled opinions.")
         torch.manual_seed(self.settings.seed)
@@ -99,7 +113,12 @@ class Method(ABC, Generic[Example]):
         if init is not None:
             self.inherit(type(self).load(init))
         dev = unseen(dev, reviews)
-        train(self, self.examples(reviews), dev)
+        train(
+            self,
+            self.examples(reviews),
+            dev,
+            Progress(progress, self, [*reviews, *dev]) if progress else None,
+        )
         self.tune(dev)
         return self
 
@@ -117,16 +136,11 @@ class Method(ABC, Generic[Example]):
         blank = [replace(review, quads=(), tuples=()) for review in reviews]
         self.network.eval()
         with torch.inference_mode():
-            found = self.annotate(blank, task) if blank else []
+            found = self.extract(blank, task) if blank else []
         return [
             replace(review, quads=tuple({q.key(task): q.project(task) for q in review.quads}.values()))
             for review in found
         ]
-
-    def annotate(self, reviews: Sequence[Review], task: Task) -> list[Review]:
-        """The reviews with their quads. A method that also finds a review's domain overrides this."""
-        found = self.extract(reviews, task)
-        return [replace(review, quads=tuple(quads)) for review, quads in zip(reviews, found, strict=True)]
 
     def save(self, folder: Path | str, *, standalone: bool = True) -> None:
         """Write safetensors, JSON and a model card. Replaces an earlier model, and nothing else.

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
+from roast_absa.methods import backbones
 from roast_absa.methods.settings import MODEL_FORMAT, Settings, Training
 
 
@@ -15,6 +16,7 @@ def model_card(settings: Settings, training: Training, state: dict[str, Any]) ->
         "Trained on": training.device,
         "Epoch kept": training.chosen_epoch,
         **{name.capitalize(): value for name, value in state.get("card", {}).items()},
+        "Base checkpoint": f"{settings.backbone} at {backbones.revision(settings.backbone)}",
         "Model format": MODEL_FORMAT,
         "Libraries": ", ".join(f"{name} {version(name)}" for name in ("torch", "transformers")),
     }

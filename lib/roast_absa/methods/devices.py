@@ -12,6 +12,8 @@ from typing import TypeVar
 
 import torch
 
+from roast_absa.wording import counted
+
 # Torch's CPU library keeps a compiled kernel and its buffers for each of the last 1,024 matrix shapes.
 # Batches of reviews seldom repeat a shape, so that would hold a gigabyte for nothing.
 for _cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
@@ -75,7 +77,7 @@ def device_name() -> str:
         lines = Path("/proc/cpuinfo").read_text().splitlines()
         name = next((line.partition(":")[2].strip() for line in lines if line.startswith("model name")), name)
     threads = torch.get_num_threads()
-    return f"{name}, {threads} thread{'s' * (threads > 1)}"
+    return f"{name}, {counted(threads, 'thread')}"
 
 
 def peak_gib() -> float:

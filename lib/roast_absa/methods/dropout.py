@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
-from unittest.mock import patch
 
 import torch
 from torch import Tensor
@@ -22,8 +21,13 @@ _fused_attention = functional.scaled_dot_product_attention
 @contextmanager
 def pooled_dropout() -> Iterator[None]:
     """Use pooled masks in every layer, attention included, for the length of the block."""
-    with patch.multiple(functional, dropout=_dropout, scaled_dot_product_attention=_attention):
+    layers: Any = functional
+    before = layers.dropout, layers.scaled_dot_product_attention
+    layers.dropout, layers.scaled_dot_product_attention = _dropout, _attention
+    try:
         yield
+    finally:
+        layers.dropout, layers.scaled_dot_product_attention = before
 
 
 @cache

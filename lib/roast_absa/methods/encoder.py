@@ -5,6 +5,7 @@ Options: `positions` limits the length of a sequence below the encoder's own lim
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,9 +15,9 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from roast_absa.errors import RoastError
+from roast_absa.methods.backbones import pretrained
 from roast_absa.methods.base import Method
 from roast_absa.methods.devices import device
-from roast_absa.methods.hub import pretrained
 from roast_absa.methods.pieces import Passage, Triplet, passages
 from roast_absa.positions import locate
 from roast_absa.reviews import Quad, Review
@@ -80,12 +81,12 @@ class EncoderMethod(Method[Example]):
         self.training.inexpressible = sum(map(len, lost))
 
 
-def by_review(count: int, found: Iterable[tuple[Passage, Quad]]) -> list[list[Quad]]:
-    """The quads of each of `count` reviews, gathered from its passages."""
-    quads: list[list[Quad]] = [[] for _ in range(count)]
+def with_quads(reviews: Sequence[Review], found: Iterable[tuple[Passage, Quad]]) -> list[Review]:
+    """The reviews, each with the quads of its passages."""
+    quads: list[list[Quad]] = [[] for _ in reviews]
     for passage, quad in found:
         quads[passage.review].append(quad)
-    return quads
+    return [replace(review, quads=tuple(own)) for review, own in zip(reviews, quads, strict=True)]
 
 
 def token_budget() -> int:

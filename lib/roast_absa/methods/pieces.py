@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from roast_absa.positions import inside_word
+from roast_absa.positions import inside_word, trimmed
 from roast_absa.reviews import POLARITIES, Quad, Span
 
 #: The first and the last piece of a phrase.
@@ -41,7 +41,7 @@ class Passage:
         """The pieces that cover a span; None unless it is one fragment, wholly within this passage."""
         if span is None or len(span.spans) != 1:
             return None
-        start, end = _trimmed(self.text, *span.spans[0])
+        start, end = trimmed(self.text, *span.spans[0])
         first, last = bisect_right(self.ends, start), bisect_left(self.starts, end) - 1
         return (first, last) if first <= last and self.starts[0] <= start and end <= self.ends[-1] else None
 
@@ -95,13 +95,8 @@ def _pieces(text: str, encoding: Any) -> list[tuple[int, int, int, bool]]:
     """Id, start, end and whether it begins a word, for each piece that is more than white space."""
     pieces, previous_word = [], None
     for piece, offsets, word in zip(encoding.ids, encoding.offsets, encoding.word_ids, strict=True):
-        start, end = _trimmed(text, *offsets)
+        start, end = trimmed(text, *offsets)
         if start < end:
             pieces.append((piece, start, end, word != previous_word or not inside_word(text, start)))
             previous_word = word
     return pieces
-
-
-def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
-    phrase = text[start:end]
-    return end - len(phrase.lstrip()), start + len(phrase.rstrip())

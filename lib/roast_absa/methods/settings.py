@@ -8,13 +8,15 @@ from typing import Any, Literal
 from roast_absa.errors import InputError, RoastError
 from roast_absa.reviews import Task
 
+#: Raise it when a change to the shared training loop changes results. That makes every record stale.
+LOOP_VERSION = 1
 MODEL_FORMAT = 1
 DESCRIPTION_FILE = "model.json"
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Everything that can change a trained model, apart from its data. `recipes.py` holds the values."""
+    """Everything that can change a trained model, apart from its data. Its spec holds the values."""
 
     method: str
     task: Task
@@ -52,6 +54,7 @@ class Training:
     dev_f1: list[float] = field(default_factory=list)
     chosen_epoch: int = 0
     peak_gib: float = 0
+    on_gpu: bool = False
 
 
 def read_description(folder: Path) -> dict[str, Any]:

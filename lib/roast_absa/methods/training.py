@@ -5,6 +5,7 @@ import random
 import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 import torch
@@ -14,6 +15,8 @@ from roast_absa.errors import RoastError
 from roast_absa.methods.batches import shuffled_batches
 from roast_absa.methods.devices import autocast, device, device_name, peak_gib
 from roast_absa.methods.dropout import pooled_dropout
+from roast_absa.methods.progress import Progress
+from roast_absa.methods.settings import Training
 from roast_absa.reviews import Review
 from roast_absa.scoring import score
 
@@ -23,47 +26,91 @@ if TYPE_CHECKING:
 _BETAS = (0.9, 0.999)
 
 
-def train(method: "Method[Any]", examples: list[Any], dev: Sequence[Review]) -> None:
+def train(
+    method: "Method[Any]", examples: list[Any], dev: Sequence[Review], progress: Progress | None = None
+) -> None:
     """Fit `method.network`, and record the measurements in `method.training`."""
-    settings, network, log = method.settings, method.network, method.training
     if not examples:
-        raise RoastError(f"{settings.method} can express none of the labels in the training data.")
-    rng = random.Random(settings.seed)
-    steps = settings.epochs * math.ceil(len(method.epoch_examples(examples, 0)) / settings.batch_size)
-    optimizer = _optimizer(method)
-    scheduler = torch.optim.lr_scheduler.LambdaLR(optimizer, _rate_factor(method, steps))
-    best_weights = None
-    log.chosen_epoch = settings.epochs
-    with tqdm(total=steps, desc=settings.method, unit="step", mininterval=1) as bar:
-        for epoch in range(settings.epochs):
-            network.train()
-            started, cpu_started = time.perf_counter(), time.process_time()
-            batches = shuffled_batches(
-                method.epoch_examples(examples, epoch), method.length, settings.batch_size, rng
-            )
-            total = torch.zeros((), device=device())
-            for batch in batches:
-                total += accumulate_gradients(method, batch)
-                if settings.clip:
-                    torch.nn.utils.clip_grad_norm_(network.parameters(), settings.clip, foreach=True)
-                optimizer.step()
-                scheduler.step()
-                optimizer.zero_grad()
-                bar.update()
-            log.losses.append(total.item() / len(batches))
-            log.epoch_seconds.append(time.perf_counter() - started)
-            log.epoch_cpu_seconds.append(time.process_time() - cpu_started)
-            if not math.isfinite(log.losses[-1]):
-                raise RoastError(f"Training diverged in epoch {epoch + 1}. Lower the learning rate.")
-            bar.set_postfix(epoch=epoch + 1, loss=log.losses[-1])
+        raise RoastError(f"{method.settings.method} can express none of the labels in the training data.")
+    settings, loop = method.settings, _Loop(method, examples)
+    if progress and (state := progress.restore()):
+        loop.restore(state)
+    done = loop.scheduler.last_epoch
+    with tqdm(total=loop.steps, initial=done, desc=settings.method, unit="step", mininterval=1) as bar:
+        for epoch in range(len(method.training.losses), settings.epochs):
+            loop.run_epoch(epoch, bar.update)
+            bar.set_postfix(epoch=epoch + 1, loss=method.training.losses[-1])
             if settings.checkpoint == "dev" and dev:
-                log.dev_f1.append(score(dev, method.predict(dev), settings.task).f1)
-                if log.dev_f1[-1] == max(log.dev_f1):
-                    log.chosen_epoch = epoch + 1
-                    best_weights = {name: x.to("cpu", copy=True) for name, x in network.state_dict().items()}
-    if best_weights:
-        network.load_state_dict(best_weights)
-    log.device, log.peak_gib = device_name(), peak_gib()
+                loop.keep_if_best(epoch, dev)
+            method.training.peak_gib = max(method.training.peak_gib, peak_gib())
+            if progress:
+                progress.save(loop.state())
+    if loop.best_weights:
+        method.network.load_state_dict(loop.best_weights)
+
+
+class _Loop:
+    """All that training changes from one epoch to the next."""
+
+    def __init__(self, method: "Method[Any]", examples: list[Any]) -> None:
+        settings, log = method.settings, method.training
+        self.method, self.examples, self.rng = method, examples, random.Random(settings.seed)
+        self.steps = settings.epochs * math.ceil(
+            len(method.epoch_examples(examples, 0)) / settings.batch_size
+        )
+        self.optimizer = _optimizer(method)
+        self.scheduler = torch.optim.lr_scheduler.LambdaLR(self.optimizer, _rate_factor(method, self.steps))
+        self.best_weights: dict[str, torch.Tensor] = {}
+        log.chosen_epoch, log.device, log.on_gpu = settings.epochs, device_name(), device().type == "cuda"
+
+    def run_epoch(self, epoch: int, after_step: Callable[[], object]) -> None:
+        method = self.method
+        settings, network, log = method.settings, method.network, method.training
+        network.train()
+        started, cpu_started = time.perf_counter(), time.process_time()
+        examples = method.epoch_examples(self.examples, epoch)
+        batches = shuffled_batches(examples, method.length, settings.batch_size, self.rng)
+        total = torch.zeros((), device=device())
+        for batch in batches:
+            total += accumulate_gradients(method, batch)
+            if settings.clip:
+                torch.nn.utils.clip_grad_norm_(network.parameters(), settings.clip, foreach=True)
+            self.optimizer.step()
+            self.scheduler.step()
+            self.optimizer.zero_grad()
+            after_step()
+        log.losses.append(total.item() / len(batches))
+        log.epoch_seconds.append(time.perf_counter() - started)
+        log.epoch_cpu_seconds.append(time.process_time() - cpu_started)
+        if not math.isfinite(log.losses[-1]):
+            raise RoastError(f"Training diverged in epoch {epoch + 1}. Lower the learning rate.")
+
+    def keep_if_best(self, epoch: int, dev: Sequence[Review]) -> None:
+        method, log = self.method, self.method.training
+        log.dev_f1.append(score(dev, method.predict(dev), method.settings.task).f1)
+        if log.dev_f1[-1] == max(log.dev_f1):
+            log.chosen_epoch = epoch + 1
+            self.best_weights = {
+                name: x.to("cpu", copy=True) for name, x in method.network.state_dict().items()
+            }
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "network": self.method.network.state_dict(),
+            "optimizer": self.optimizer.state_dict(),
+            "scheduler": self.scheduler.state_dict(),
+            "rng": self.rng.getstate(),
+            "best_weights": self.best_weights,
+            "log": asdict(self.method.training),
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.method.network.load_state_dict(state["network"])
+        self.optimizer.load_state_dict(state["optimizer"])
+        self.scheduler.load_state_dict(state["scheduler"])
+        self.rng.setstate(state["rng"])
+        self.best_weights, self.method.training = state["best_weights"], Training(**state["log"])
+        self.method.resumed_seconds = sum(self.method.training.epoch_seconds)
 
 
 def accumulate_gradients(method: "Method[Any]", batch: Sequence[Any]) -> torch.Tensor:

@@ -1,22 +1,16 @@
-"""A number of the paper beside our measurement of it, and tables made of such pairs."""
+"""A number that the paper prints beside our measurement of it, and tables made of such pairs."""
 
+import csv
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import pandas as pd
 
-from roast_absa.report.tables import Table
-
-#: The paper's names for the domains.
-DOMAIN_LABELS = {
-    "amazon_ff": "Amazon_FF",
-    "coursera": "Coursera",
-    "hotels": "Hotels",
-    "phones_eng": "Phones_Eng",
-    "phones_hindi": "Phones_Hindi",
-    "movies_telugu": "Movies",
-}
+from roast_absa.corpus import domains
+from roast_absa.display.table import Table
+from roast_absa.files import BUNDLE
 
 
 @dataclass(frozen=True)
@@ -39,10 +33,10 @@ def side_by_side(
     caption: str,
     cells: Sequence[Cell],
     labels: Mapping[str, str] | None = None,
-    stub: str = "Domain",
+    label: str = "",
 ) -> Table:
     """A published and a measured line for each row, then the notes. `labels` names row and column ids."""
-    names = {**DOMAIN_LABELS, **(labels or {})}
+    names = {**domains.LABELS, **(labels or {})}
     columns = list(dict.fromkeys(cell.column for cell in cells))
     lines = []
     for row in dict.fromkeys(cell.row for cell in cells):
@@ -50,13 +44,15 @@ def side_by_side(
             values = {cell.column: getattr(cell, source) for cell in cells if cell.row == row}
             if source == "measured" or any(values.values()):
                 lines.append([names.get(row, row), source, *(values.get(column, "") for column in columns)])
-    header = [stub, "Source", *(names.get(column, column) for column in columns)]
-    return Table(name, caption, pd.DataFrame(lines, columns=header), notes(cells, labels))
+    header = ["Domain", "Source", *(names.get(column, column) for column in columns)]
+    return Table(
+        name, caption, pd.DataFrame(lines, columns=header), notes(cells, labels), label, grouped=True
+    )
 
 
 def notes(cells: Iterable[Cell], labels: Mapping[str, str] | None = None) -> tuple[str, ...]:
     """Each distinct note once, after the cells that it is about."""
-    names = {**DOMAIN_LABELS, **(labels or {})}
+    names = {**domains.LABELS, **(labels or {})}
     about: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for cell in cells:
         if cell.note:
@@ -69,3 +65,20 @@ def _places(columns_by_row: Mapping[str, list[str]]) -> str:
     for row, columns in columns_by_row.items():
         rows_by_columns[", ".join(columns)].append(row)
     return "; ".join(f"{', '.join(rows)} ({columns})" for columns, rows in rows_by_columns.items())
+
+
+def published_cells(table: str | None = None) -> list[Cell]:
+    """The cells of one table, or of all, in the paper's order and with nothing measured yet."""
+    return [cell for cell in _read().values() if table in (None, cell.table)]
+
+
+def published_value(table: str, row: str, column: str) -> str:
+    """What the paper prints in a cell (a number, or OOM); empty if it has no such cell."""
+    cell = _read().get((table, row, column))
+    return cell.published if cell else ""
+
+
+@cache
+def _read() -> dict[tuple[str, str, str], Cell]:
+    with (BUNDLE / "data" / "published.csv").open(encoding="utf-8", newline="") as rows:
+        return {(row["table"], row["row"], row["column"]): Cell(**row) for row in csv.DictReader(rows)}

@@ -5,11 +5,10 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from roast_absa.files import home
-from roast_absa.report import costs, published, trials
-from roast_absa.report.cells import Cell
-from roast_absa.report.tables import write_text
-from roast_absa.report.trials import Trial
+from roast_absa.files import home, write_text
+from roast_absa.report.cells import Cell, published_cells
+from roast_absa.report.results import evidence, runtime
+from roast_absa.report.results.evidence import Trial
 
 _RUN_COLUMNS = (
     *("method", "task", "domain", "trained_on", "backbone", "profile", "setting", "seed", "device"),
@@ -20,12 +19,12 @@ _RUN_COLUMNS = (
 
 def runs() -> pd.DataFrame:
     """One row for each fresh run, task and test domain, a user's own methods and datasets included."""
-    return pd.DataFrame(map(_run_row, trials.evidence().trials), columns=_RUN_COLUMNS)
+    return pd.DataFrame(map(_run_row, evidence.current().trials), columns=_RUN_COLUMNS)
 
 
 def write(cells: Iterable[Cell]) -> None:
     """The paper's cells come first, in its order, and then ours."""
-    places = {(cell.table, cell.row, cell.column): at for at, cell in enumerate(published.cells())}
+    places = {(cell.table, cell.row, cell.column): at for at, cell in enumerate(published_cells())}
     ordered = sorted(cells, key=lambda cell: places.get((cell.table, cell.row, cell.column), len(places)))
     for name, frame in {"cells": pd.DataFrame(map(asdict, ordered)), "runs": runs()}.items():
         text = frame.to_csv(index=False, float_format="%.2f", lineterminator="\n")
@@ -33,7 +32,7 @@ def write(cells: Iterable[Cell]) -> None:
 
 
 def _run_row(trial: Trial) -> list[object]:
-    record, test, run, cost = trial.record, trial.evaluation, trial.record.run, costs.of_trial(trial)
+    record, test, run, cost = trial.record, trial.evaluation, trial.record.run, runtime.trial_cost(trial)
     return [
         *(run.method, test.task, test.domain, record.trained_on, record.settings.backbone),
         *(run.profile, run.setting, run.seed, record.device),

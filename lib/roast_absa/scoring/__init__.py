@@ -2,6 +2,6 @@
 
 from roast_absa.scoring.f1 import Score, per_review, score, total
 from roast_absa.scoring.pairing import align
-from roast_absa.scoring.signatures import signature
+from roast_absa.scoring.redaction import signature
 
 __all__ = ["Score", "align", "per_review", "score", "signature", "total"]

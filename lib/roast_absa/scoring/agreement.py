@@ -4,15 +4,15 @@ F1 is 2|A∩B| / (|A| + |B|) over per-review sets, so it does not matter who com
 over the reviews that a pair of annotators shares, and pairs are averaged.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import asdict, dataclass
 from itertools import combinations, compress
 from statistics import fmean
 
 from roast_absa.errors import RoastError
-from roast_absa.reviews import Review, identity
-from roast_absa.scoring import significance
+from roast_absa.reviews import Review
+from roast_absa.scoring import pairing, significance
 from roast_absa.scoring.f1 import Score, total
 
 #: What each column compares.
@@ -36,6 +36,9 @@ class Estimate:
     f1: float
     low: float
     high: float
+
+    def __str__(self) -> str:
+        return f"{self.f1:.1f} ({self.low:.1f}–{self.high:.1f})"
 
 
 @dataclass(frozen=True)
@@ -110,27 +113,8 @@ def estimate(pairs: Sequence[Sequence[Score]], seed: int = 0) -> Estimate:
 
 
 def match(passes: Passes) -> list[Versions]:
-    """Bring together each review's versions, by text: the ids of line formats are only line numbers."""
-    by_text: dict[str, dict[str, list[Review]]] = defaultdict(lambda: defaultdict(list))
-    for name, reviews in passes.items():
-        for review in reviews:
-            by_text[identity(review.text)][name].append(review)
-    return [versions for copies in by_text.values() for versions in _match_copies(copies)]
-
-
-def _match_copies(copies: Mapping[str, list[Review]]) -> list[Versions]:
-    """Copies of one text go together by id where annotators share one, and otherwise in order."""
-    if all(len(reviews) == 1 for reviews in copies.values()):
-        return [{name: reviews[0] for name, reviews in copies.items()}]
-    holders = Counter(id for reviews in copies.values() for id in {review.id for review in reviews})
-    slots: dict[tuple[str | None, int], Versions] = defaultdict(dict)
-    for name, reviews in copies.items():
-        taken: Counter[str | None] = Counter()
-        for review in reviews:
-            id = review.id if holders[review.id] > 1 else None
-            slots[id, taken[id]][name] = review
-            taken[id] += 1
-    return list(slots.values())
+    """Each review, as labelled by every annotator who has it."""
+    return [{name: passes[name][at] for name, at in places.items()} for places in pairing.match(passes)]
 
 
 def _measures_used(reviews: Sequence[Review]) -> set[str]:

@@ -8,11 +8,11 @@ from roast_absa.errors import RoastError
 from roast_absa.reviews import Review, Task, unseen
 from roast_absa.scoring import significance
 from roast_absa.scoring.f1 import Score, per_review, total
-from roast_absa.scoring.signatures import signature
+from roast_absa.scoring.redaction import signature
 
 
 @dataclass(frozen=True)
-class Result:
+class SubsetScore:
     """The score on one set of gold reviews. `comparison` is against a baseline, if one was given."""
 
     score: Score
@@ -53,9 +53,9 @@ class Evaluation:
     """
 
     task: Task
-    official: Result
+    official: SubsetScore
     seen: int | None = None
-    unseen: Result | None = None
+    unseen: SubsetScore | None = None
 
     def as_dict(self) -> dict[str, Any]:
         fields = {"task": self.task, **self.official.as_dict()}
@@ -87,7 +87,7 @@ def evaluate(
         if task != "aste" and _lacks_categories(reviews):
             raise RoastError(f"The {name} tuples have no categories, which `{task}` scores. Use --task aste.")
     systems = [per_review(gold, system, task) for system in (predicted, baseline) if system is not None]
-    official = _result(gold, systems, task, "official")
+    official = _subset_score(gold, systems, task, "official")
     if train is None:
         return Evaluation(task, official)
     new = unseen(gold, train)
@@ -96,7 +96,7 @@ def evaluate(
         [c for review, c in zip(gold, counts, strict=True) if review.text in texts] for counts in systems
     ]
     return Evaluation(
-        task, official, len(gold) - len(new), _result(new, systems, task, "unseen") if new else None
+        task, official, len(gold) - len(new), _subset_score(new, systems, task, "unseen") if new else None
     )
 
 
@@ -104,9 +104,9 @@ def _lacks_categories(reviews: Sequence[Review]) -> bool:
     return {quad.category for review in reviews for quad in review.quads} == {None}
 
 
-def _result(gold: Sequence[Review], systems: list[list[Score]], task: Task, subset: str) -> Result:
+def _subset_score(gold: Sequence[Review], systems: list[list[Score]], task: Task, subset: str) -> SubsetScore:
     counts, *baseline = systems
     comparison = significance.paired_test(counts, baseline[0]) if baseline else None
-    return Result(
+    return SubsetScore(
         total(counts), len(gold), significance.interval(counts), signature(gold, task, subset), comparison
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 
-from roast_absa.errors import RoastError
+from roast_absa.errors import check_name
 from roast_absa.reviews import TASKS, Review, Task
 from roast_absa.scoring.pairing import align
 
@@ -43,8 +43,7 @@ def total(counts: Iterable[Score]) -> Score:
 
 def per_review(gold: Sequence[Review], predicted: Sequence[Review], task: Task = "roast") -> list[Score]:
     """Exact-match counts for each gold review, in its order."""
-    if task not in TASKS:
-        raise RoastError(f"Unknown task {task!r}. Choose from {', '.join(TASKS)}.")
+    check_name("task", task, TASKS)
     return [Score.of(g.keys(task), p.keys(task)) for g, p in zip(gold, align(gold, predicted), strict=True)]
 
 

@@ -1,14 +1,19 @@
-"""Reviews without their words. They score exactly as the originals do, so they can be published."""
+"""Hashes in place of words: reviews that score as the originals do, and the signature of a gold set."""
 
 import hashlib
+import json
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
-from roast_absa.reviews import Review, Span, identity
+from roast_absa.reviews import Review, Span, Task, identity
 
 # Reviews are compared across a corpus, phrases mostly within one review.
 _REVIEW_DIGITS, _PHRASE_DIGITS = 12, 8
 _DIGEST = re.compile("#[0-9a-f]+")
+
+#: Rises with any change to the scorer that can change a score.
+VERSION = 1
 
 
 def redact(review: Review) -> Review:
@@ -28,3 +33,12 @@ def _digest(text: str, digits: int) -> str:
     if not text or (len(text) == digits + 1 and _DIGEST.fullmatch(text)):
         return text
     return "#" + hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:digits]
+
+
+def signature(gold: Sequence[Review], task: Task = "roast", subset: str = "official") -> str:
+    """The same for the same scored tuples, whatever the file format, order, ids or redaction."""
+    reviews = sorted(
+        json.dumps([review.text, sorted(review.keys(task), key=repr)]) for review in map(redact, gold)
+    )
+    data = hashlib.sha256("\n".join(reviews).encode()).hexdigest()[:12]
+    return f"task:{task}|match:exact|subset:{subset}|reviews:{len(gold)}|gold:{data}|version:{VERSION}"

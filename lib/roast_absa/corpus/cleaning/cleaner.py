@@ -8,7 +8,7 @@ import phonenumbers
 
 from roast_absa.corpus.cleaning import characters, contacts, markup
 from roast_absa.corpus.cleaning.titles import TITLES, Titles
-from roast_absa.errors import RoastError
+from roast_absa.errors import RoastError, check_name
 
 STEPS = ("mojibake", "html", "urls", "emails", "handles", "phones", "emoji", "symbols", "spacing", "titles")
 #: Where a phone number without a country code is taken to be from.
@@ -40,8 +40,8 @@ class Cleaner:
     def __init__(
         self, skip: Collection[str] = (), titles: Sequence[str] = (), regions: Sequence[str] = REGIONS
     ) -> None:
-        if unknown := sorted(set(skip) - set(STEPS)):
-            raise RoastError(f"There is no cleaning step {unknown[0]!r}. The steps are {', '.join(STEPS)}.")
+        for step in skip:
+            check_name("cleaning step", step, STEPS)
         regions = [region.upper() for region in regions]
         if unknown := sorted(set(regions) - phonenumbers.SUPPORTED_REGIONS):
             raise RoastError(f"{unknown[0]!r} is not a region. Give a two-letter country code, such as IN.")

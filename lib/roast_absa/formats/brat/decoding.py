@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from roast_absa.errors import InputError
-from roast_absa.formats import labels
+from roast_absa.formats import spelling
 from roast_absa.formats.brat import phrases, scheme
 from roast_absa.formats.brat.standoff import Annotation
 from roast_absa.reviews import Quad, Span
@@ -135,7 +135,7 @@ class _Decoder:
     def _problems(self, judgement: _Judgement, given: dict[str, Annotation]) -> Iterator[str]:
         overall = judgement.type == scheme.OVERALL
         category = given[scheme.CATEGORY].value if scheme.CATEGORY in given else ""
-        if (overall and category in ("", labels.NULL)) or (self.with_categories and not category):
+        if (overall and category in ("", spelling.NULL)) or (self.with_categories and not category):
             yield f"has no {scheme.CATEGORY}."
         if scheme.POLARITY not in given:
             yield f"has no {scheme.POLARITY}."
@@ -149,7 +149,7 @@ class _Decoder:
         if attribute is None:
             return ""
         try:
-            return labels.polarity(attribute.value)
+            return spelling.polarity(attribute.value)
         except ValueError as error:
             self._fault(attribute, f"is wrong: {error}")
             return ""

@@ -1,13 +1,73 @@
-"""Find the documents of a folder and of the folders within it."""
+"""The documents of a folder and of the folders within it.
+
+`roast.index` holds what their files cannot say about their reviews, namely id, domain and order.
+"""
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from roast_absa.errors import InputError
-from roast_absa.formats.brat import index, scheme
+from roast_absa.formats import jsonl, lines
+from roast_absa.formats.brat import scheme
+from roast_absa.formats.brat.offsets import BOM
+from roast_absa.reviews import Review
+
+INDEX_FILE = "roast.index"
+
+_UNPORTABLE = re.compile(r"[^A-Za-z0-9_-]+")
+_WINDOWS_DEVICES = {"con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt") for n in range(10))}
+_MAX_STEM = 80
+
+
+class Place(NamedTuple):
+    """One review. `bom` is set if U+FEFF starts the review itself, and so is no byte order mark."""
+
+    position: int
+    stem: str
+    id: str
+    domain: str | None = None
+    bom: bool = False
+
+
+def places(reviews: Iterable[Review]) -> Iterator[Place]:
+    """Name each review's files after its id, as far as that is safe and distinct on any file system."""
+    taken = set(_WINDOWS_DEVICES)
+    for position, review in enumerate(reviews, 1):
+        stem = _UNPORTABLE.sub("_", review.id)[:_MAX_STEM].strip("_-") or "review"
+        while stem.lower() in taken:
+            stem += f"-{position}"
+        taken.add(stem.lower())
+        yield Place(position, stem, review.id, review.domain, review.text.startswith(BOM))
+
+
+def write_index(entries: Iterable[Place], folder: Path) -> None:
+    """One JSON object a review."""
+    lines.write((jsonl.dumps(_record(entry)) for entry in entries), folder / INDEX_FILE)
+
+
+def read_index(folder: Path) -> dict[str, Place]:
+    """The entries by the stem of their files."""
+    return {entry.stem: entry for entry in lines.parsed(folder / INDEX_FILE, _entry)}
+
+
+def _record(entry: Place) -> dict[str, object]:
+    record: dict[str, object] = {"file": entry.stem, "id": entry.id}
+    if entry.domain is not None:
+        record["domain"] = entry.domain
+    if entry.bom:
+        record["bom"] = True
+    return record
+
+
+def _entry(position: str, line: str) -> Place:
+    record = jsonl.loads(line)
+    match record:
+        case {"file": str(stem), "id": str(id)} if isinstance(record.get("domain"), str | None):
+            return Place(int(position), stem, id, record.get("domain"), bool(record.get("bom")))
+    raise ValueError('expected a line like {"file": "7", "id": "7", "domain": "hotels"}')
 
 
 class Listed(NamedTuple):
@@ -15,14 +75,14 @@ class Listed(NamedTuple):
 
     txt: Path | None
     ann: Path | None
-    entry: index.Entry
+    entry: Place
     with_categories: bool
 
 
 class _Settings(NamedTuple):
     """A folder's index and scheme. They pass to the folders within it, as BRAT's configuration does."""
 
-    entries: dict[str, index.Entry]
+    entries: dict[str, Place]
     with_categories: bool
 
 
@@ -57,8 +117,8 @@ def _settings(folder: Path, inherited: _Settings, faults: list[InputError]) -> _
     try:
         if (folder / "annotation.conf").exists():
             with_categories = scheme.has_categories(folder / "annotation.conf")
-        if (folder / index.NAME).exists():
-            entries = index.read(folder)
+        if (folder / INDEX_FILE).exists():
+            entries = read_index(folder)
     except InputError as fault:
         faults.append(fault)
     return _Settings(entries, with_categories)
@@ -68,7 +128,7 @@ def _pairs(folder: Path, names: list[str], prefix: str, settings: _Settings) -> 
     texts, anns = ({n[:-4]: n for n in names if n[-4:].lower() == suffix} for suffix in (".txt", ".ann"))
     last = len(settings.entries) + 1
     stems = texts.keys() | anns.keys()
-    entries = [settings.entries.get(stem) or index.Entry(last, stem, prefix + stem) for stem in stems]
+    entries = [settings.entries.get(stem) or Place(last, stem, prefix + stem) for stem in stems]
     for entry in sorted(entries, key=lambda entry: (entry.position, _natural(entry.stem))):
         txt, ann = (folder / found[entry.stem] if entry.stem in found else None for found in (texts, anns))
         yield Listed(txt, ann, entry, settings.with_categories)

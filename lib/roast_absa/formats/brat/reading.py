@@ -1,14 +1,66 @@
-"""Import a BRAT folder."""
+"""Import a BRAT folder, and report all that is wrong with it at once."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-from roast_absa.errors import InputError
-from roast_absa.formats.brat import decoding, document, listing, scheme
-from roast_absa.formats.brat.faults import Faults
-from roast_absa.formats.remarks import remarks
+from roast_absa.errors import InputError, RoastError
+from roast_absa.formats import lines
+from roast_absa.formats.brat import decoding, listing, offsets, scheme, standoff
+from roast_absa.formats.brat.standoff import Annotation
 from roast_absa.reviews import Review
+from roast_absa.wording import remarks
+
+MAX_TEXT_BYTES = 16 * 2**20
+
+
+class Faults(RoastError):
+    """Every fault found, each with its file and line."""
+
+    def __init__(self, faults: Sequence[InputError]) -> None:
+        super().__init__(faults)
+        self.faults = list(faults)
+
+    def __str__(self) -> str:
+        heading = "1 fault:" if len(self.faults) == 1 else f"{len(self.faults):,} faults:"
+        return "\n".join([heading, *map(str, self.faults)])
+
+
+class Document(NamedTuple):
+    """A text, its sound annotations with offsets in code points, how the file counted, and its faults."""
+
+    text: str
+    annotations: list[Annotation]
+    convention: tuple[str, ...]
+    faults: list[InputError]
+
+
+def read_document(txt: Path, ann: Path | None, keep_bom: bool = False) -> Document:
+    """Line ends stay as they are, as offsets depend on them. A byte order mark is dropped."""
+    text = _text(txt)
+    if ann is None:
+        document = Document(text, [], (), [])
+    else:
+        annotations, faults = standoff.parse(lines.numbered(ann), ann)
+        fit = offsets.fit(text, annotations, ann)
+        document = Document(text, fit.annotations, fit.convention, faults + fit.faults)
+    return _without_bom(document) if text.startswith(offsets.BOM) and not keep_bom else document
+
+
+def _text(path: Path) -> str:
+    if path.stat().st_size > MAX_TEXT_BYTES:
+        raise InputError(path, None, f"a review cannot be longer than {MAX_TEXT_BYTES // 2**20} MiB.")
+    return lines.decode(path.read_bytes(), path, encoding="utf-8")
+
+
+def _without_bom(document: Document) -> Document:
+    annotations = [
+        a._replace(fragments=tuple((max(start - 1, 0), max(end - 1, 0)) for start, end in a.fragments))
+        for a in document.annotations
+    ]
+    return document._replace(text=document.text[1:], annotations=annotations)
 
 
 @dataclass
@@ -24,6 +76,10 @@ class Folder:
 def read(path: Path | str) -> list[Review]:
     """The reviews that have a .ann file."""
     return read_folder(path).reviews
+
+
+def detect(path: Path) -> bool:
+    return path.is_dir() or (path.suffix.lower() == ".txt" and path.with_suffix(".ann").exists())
 
 
 def read_folder(path: Path | str) -> Folder:
@@ -69,7 +125,7 @@ class _Importer:
         txt, ann, entry, with_categories = listed
         if txt is None:
             raise InputError(ann or self.root, None, f"its text, {entry.stem}.txt, is missing.")
-        text, annotations, convention, faults = document.read(txt, ann, keep_bom=entry.bom)
+        text, annotations, convention, faults = read_document(txt, ann, keep_bom=entry.bom)
         if ann is None:
             self.folder.unannotated.append(Review(entry.id, text, domain=entry.domain))
             self.noted["Texts left out, as they have no .ann file"].append(txt.name)

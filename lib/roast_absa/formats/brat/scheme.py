@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import unquote
 
-from roast_absa.formats import labels, lines
+from roast_absa.formats import lines, spelling
 from roast_absa.reviews import POLARITIES
 
 TARGET = "Target"
@@ -28,7 +28,7 @@ _NAMES = {
     "aspect": TARGET,
     "sentiment": POLARITY,
 }
-_RESERVED: dict[str, str | None] = {labels.NULL: None, "EMPTY": ""}
+_RESERVED: dict[str, str | None] = {spelling.NULL: None, "EMPTY": ""}
 _UNSAFE = re.compile(r"""[^\S ]|[\x00-\x1f%~,|:<>"'&\\]""")
 
 
@@ -40,7 +40,7 @@ def name(type: str) -> str:
 def category_value(category: str | None) -> str:
     """The attribute value of a category: `~` for a space, and %XX for what else BRAT cannot hold."""
     if not category:
-        return labels.NULL if category is None else "EMPTY"
+        return spelling.NULL if category is None else "EMPTY"
     if category in _RESERVED:
         return _escaped(category[0]) + category[1:]
     return _UNSAFE.sub(lambda match: _escaped(match[0]), category).replace(" ", "~")
@@ -67,7 +67,7 @@ def configuration(categories: Iterable[str | None]) -> dict[str, list[str]]:
             f"{IMPLICIT_OPINION}\t{TARGET}*:{TARGET}",
             OVERALL,
             "[attributes]",
-            *([category_line] if set(values) - {labels.NULL} else []),
+            *([category_line] if set(values) - {spelling.NULL} else []),
             f"{POLARITY}\tArg:{events}, Value:{'|'.join(POLARITIES)}",
             f"{IMPLICIT_TARGET}\tArg:{OPINION}|{IMPLICIT_OPINION}",
         ],

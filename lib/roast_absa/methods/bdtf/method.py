@@ -14,7 +14,7 @@ from torch.utils.checkpoint import checkpoint
 from roast_absa.methods.batches import micro_batches, padded
 from roast_absa.methods.bdtf.network import Reading, TableFiller
 from roast_absa.methods.devices import autocast
-from roast_absa.methods.encoder import EncoderMethod, by_review, encode, token_budget
+from roast_absa.methods.encoder import EncoderMethod, encode, token_budget, with_quads
 from roast_absa.methods.pieces import SENTIMENTS, Passage, Triplet
 from roast_absa.reviews import Quad, Review, Task
 
@@ -39,8 +39,7 @@ class Bdtf(EncoderMethod[Example]):
 
     def build(self) -> TableFiller:
         options = self.settings.options
-        width, forms = options.get("table_width", 768), options.get("bilinear_forms", 64)
-        return TableFiller(self.new_backbone(), width, forms)
+        return TableFiller(self.new_backbone(), options["table_width"], options["bilinear_forms"])
 
     def decays(self, name: str, parameter: Tensor) -> bool:
         """The original swaps its two groups, so that only biases and layer norms decay."""
@@ -67,11 +66,11 @@ class Bdtf(EncoderMethod[Example]):
         corner_loss, region_loss, candidates = torch.stack(sums).sum(0)
         yield corner_loss / cells + region_loss / candidates.detach().clamp(min=1)
 
-    def extract(self, reviews: Sequence[Review], task: Task) -> list[list[Quad]]:
+    def extract(self, reviews: Sequence[Review], task: Task) -> list[Review]:
         found = [
             (passage, quad) for passage, reading in self.read(reviews) for quad in _quads(passage, reading)
         ]
-        return by_review(len(reviews), found)
+        return with_quads(reviews, found)
 
     def read(self, reviews: Sequence[Review]) -> Iterator[tuple[Passage, Reading]]:
         """The corners, candidates and region scores of each passage."""

@@ -7,8 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from roast_absa.methods.bdtf.maxima import rectangle_winners
-from roast_absa.methods.bdtf.table import RelationTable, ResidualBlock
+from roast_absa.methods.bdtf.table import RelationTable, ResidualBlock, rectangle_winners
 from roast_absa.methods.pieces import SENTIMENTS, Triplet
 
 #: Each kind of corner keeps this many cells per piece of the passage, and at least `LEAST_KEPT`.

@@ -9,13 +9,18 @@ import numpy as np
 from torch import Tensor
 
 from roast_absa.methods.batches import micro_batches
-from roast_absa.methods.bmrc.decoding import Pairs, agreed, match_spans
 from roast_absa.methods.bmrc.network import Reader, loss
 from roast_absa.methods.bmrc.queries import Asker, Lesson, Query
 from roast_absa.methods.devices import autocast
-from roast_absa.methods.encoder import EncoderMethod, by_review, token_budget
+from roast_absa.methods.encoder import EncoderMethod, token_budget, with_quads
 from roast_absa.methods.pieces import SENTIMENTS, Extent, Passage, Triplet
-from roast_absa.reviews import Quad, Review, Task
+from roast_absa.reviews import Review, Task
+
+#: A pair found in one direction only needs this score.
+SURE = 0.9
+
+#: The score of each (target, opinion).
+Pairs = dict[tuple[Extent, Extent], float]
 
 
 class Bmrc(EncoderMethod[list[Lesson]]):
@@ -54,7 +59,7 @@ class Bmrc(EncoderMethod[list[Lesson]]):
         for group in micro_batches(lessons, lambda lesson: lesson.query.size(), token_budget()):
             yield loss(self.network, group)
 
-    def extract(self, reviews: Sequence[Review], task: Task) -> list[list[Quad]]:
+    def extract(self, reviews: Sequence[Review], task: Task) -> list[Review]:
         passages = self.cut(reviews, self.asker.longest)
         forward, backward = self._direction(passages, "A", "AO"), self._direction(passages, "O", "OA")
         pairs = [
@@ -68,7 +73,7 @@ class Bmrc(EncoderMethod[list[Lesson]]):
             (query.passage, query.passage.quad(Triplet(*pair, polarity[query]), score))
             for query, pair, score in pairs
         ]
-        return by_review(len(reviews), found)
+        return with_quads(reviews, found)
 
     def _direction(self, passages: Sequence[Passage], opening: str, follow_up: str) -> dict[Passage, Pairs]:
         """Ask each passage for one kind of phrase, and then for the partners of each phrase found."""
@@ -97,3 +102,32 @@ class Bmrc(EncoderMethod[list[Lesson]]):
             yes = boundaries[..., 1].exp().cpu().numpy()
             for query, row, scores in zip(group, yes, sentiments.cpu().numpy(), strict=True):
                 yield query, row[len(query.opening) : query.size()], scores
+
+
+def match_spans(probabilities: np.ndarray, longest: int) -> dict[Extent, float]:
+    """Phrases and their scores, from each piece's probabilities of being a start and an end.
+
+    Each end takes the most probable start since the previous end, within `longest` pieces.
+    """
+    found, starts = {}, []
+    for piece in np.flatnonzero(probabilities.max(axis=1) > 0.5).tolist():
+        start, end = probabilities[piece].tolist()
+        if start > 0.5:
+            starts.append((start, piece))
+        if end > 0.5:
+            if near := [(chance, first) for chance, first in starts if piece - first < longest]:
+                chance, first = max(near)
+                found[first, piece] = math.sqrt(chance * end)
+            starts = []
+    return found
+
+
+def agreed(passage: Passage, forward: Pairs, backward: Pairs) -> Pairs:
+    """The pairs that are sure, or whose pieces were also paired, anywhere, in the other direction."""
+    kept: Pairs = {}
+    for pairs, others in ((forward, backward), (backward, forward)):
+        confirmed = {tuple(map(passage.phrase, pair)) for pair in others}
+        for pair, score in pairs.items():
+            if score >= SURE or tuple(map(passage.phrase, pair)) in confirmed:
+                kept[pair] = max(score, kept.get(pair, 0))
+    return kept

@@ -7,26 +7,13 @@ blanks, lets blanks match blanks, and counts every repeat of a right tuple as an
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
-from roast_absa.methods.generative.alignment import UNKNOWN
+from roast_absa.methods.generative.parsing import UNKNOWN
 from roast_absa.methods.generative.templates import Template
+from roast_absa.scoring import Score
 
 #: The originals keep 128 tokens, of which one is the start or end token.
 KEPT_TOKENS = 127
-
-
-class Counts(NamedTuple):
-    """Totals under one way of scoring."""
-
-    hits: int
-    predicted: int
-    gold: int
-
-    @property
-    def f1(self) -> float:
-        """In percent. Repeats can take it past 100."""
-        return 200 * self.hits / max(1, self.predicted + self.gold)
 
 
 def strict_tuples(template: Template, text: str) -> list[tuple[str, ...]]:
@@ -60,14 +47,17 @@ def tally(template: Template, gold: str, output: str, prefix: str) -> dict[str, 
     return {f"{prefix}_{name}": count for name, count in counts.items()}
 
 
-def rescore(diagnostics: Iterable[Mapping[str, int]]) -> dict[str, Counts]:
-    """A prediction pass under each way of scoring: exact match first, then one more quirk at a time."""
+def rescore(diagnostics: Iterable[Mapping[str, int]]) -> dict[str, Score]:
+    """A prediction pass under each way of scoring: exact match first, then one more quirk at a time.
+
+    Repeats can take an F1 past 100.
+    """
     total: Counter[str] = Counter()
     for review in diagnostics:
         total.update(review)
 
-    def counts(prefix: str, discount: int = 0) -> Counts:
-        return Counts(
+    def counts(prefix: str, discount: int = 0) -> Score:
+        return Score(
             total[f"{prefix}_hits"] - discount, total[f"{prefix}_predicted"], total[f"{prefix}_gold"]
         )
 

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,19 +12,18 @@ from tqdm import tqdm
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from roast_absa.errors import RoastError
+from roast_absa.methods.backbones import pretrained
 from roast_absa.methods.base import Method
 from roast_absa.methods.batches import micro_batches
 from roast_absa.methods.devices import device, fast_dtype
-from roast_absa.methods.generative.decoder import for_inference
+from roast_absa.methods.generative import templates
 from roast_absa.methods.generative.original_scorer import KEPT_TOKENS, tally
-from roast_absa.methods.generative.packing import Packed
 from roast_absa.methods.generative.parsing import parse
-from roast_absa.methods.generative.search import beam_search, greedy
-from roast_absa.methods.generative.t5 import T5
+from roast_absa.methods.generative.search import beam_search, for_inference, greedy
+from roast_absa.methods.generative.t5 import T5, Packed
 from roast_absa.methods.generative.templates import Template
-from roast_absa.methods.hub import pretrained
 from roast_absa.methods.settings import Settings
-from roast_absa.reviews import Quad, Review, Task
+from roast_absa.reviews import Review, Task
 
 #: Nothing is truncated. Attention grows with the square of the length, so longer reviews are refused.
 MOST_TOKENS = 4096
@@ -45,7 +44,6 @@ class Pair:
 class Seq2Seq(Method[Pair]):
     """A subclass names its template. The options `beams` and `normalise` choose how outputs are made."""
 
-    normalises = False
     added_tokens: tuple[str, ...] = ()
 
     def __init__(self, settings: Settings) -> None:
@@ -144,15 +142,15 @@ class Seq2Seq(Method[Pair]):
                 bar.update(len(group))
         return [outputs[index] for index in range(len(sources))]
 
-    def extract(self, reviews: Sequence[Review], task: Task) -> list[list[Quad]]:
-        template, normalise = self.template(), self.settings.options.get("normalise", self.normalises)
+    def extract(self, reviews: Sequence[Review], task: Task) -> list[Review]:
+        template, normalise = self.template(), self.settings.options.get("normalise", False)
         self._generated = self.generate(self._sources(reviews))
         self.outputs, self.diagnostics = self.decode(self._generated), []
         found = []
         for review, tokens, output in zip(reviews, self._generated, self.outputs, strict=True):
             cut = tokens[-1] != self.tokenizer.eos_token_id
             reading = parse(template, output, review.text, normalise=normalise, cut=cut)
-            found.append(list(reading.quads) if review.text.strip() else [])
+            found.append(replace(review, quads=reading.quads if review.text.strip() else ()))
             counts = {name: value for name, value in vars(reading).items() if name != "quads"}
             self.diagnostics.append(counts | {"tokens": len(tokens), "cut": int(cut)})
         return found
@@ -194,3 +192,23 @@ class Seq2Seq(Method[Pair]):
     def _token_budget(self, activations: dict[str, int]) -> int:
         config = self.backbone.config
         return int(activations[device().type] // (config.d_model * config.num_layers))
+
+
+class Gas(Seq2Seq):
+    """GAS in extraction style (Zhang et al. 2021, "Towards Generative Aspect-Based Sentiment Analysis").
+
+    It writes bracketed tuples, then moves stray words and labels to the nearest valid ones.
+    """
+
+    def template(self) -> Template:
+        return templates.gas(self.settings.task, self.state["categories"])
+
+
+class Paraphrase(Seq2Seq):
+    """Paraphrase (Zhang et al. 2021, "Aspect Sentiment Quad Prediction as Paraphrase Generation").
+
+    It writes each tuple as a sentence.
+    """
+
+    def template(self) -> Template:
+        return templates.paraphrase(self.settings.task, self.state["categories"])

@@ -1,13 +1,83 @@
-"""The forward pass of T5 and mT5 over the weights of a transformers model, without padding."""
+"""The forward pass of T5 and mT5 over the weights of a transformers model.
 
+Sequences are laid end to end, so that only attention sees padding, and the loss needs no more memory than
+its logits.
+"""
+
+from collections.abc import Sequence
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from roast_absa.methods.generative.cross_entropy import summed_cross_entropy
-from roast_absa.methods.generative.packing import MASKED, Packed
+from roast_absa.methods.batches import padded
+
+#: An attention score that gets no weight.
+MASKED = -1e30
+
+# Sizes are rounded up because the matrix library compiles, and caches, one kernel per shape.
+_GRID_MULTIPLE = 16
+_TOKEN_MULTIPLE = 32
+
+# Logits that are held in fp32 at once: on a CPU, what stays in its cache.
+_CHUNK = {"cpu": 2**18, "cuda": 2**26}
+
+
+class Packed:
+    """A batch in two layouts: a flat list of tokens, and a grid with one padded row per sequence.
+
+    The flat layout has `count` real tokens, then a few fillers that reach no real token.
+    """
+
+    def __init__(self, rows: Sequence[Sequence[int]]) -> None:
+        grid, self.mask = padded(rows, 0, _GRID_MULTIPLE)
+        self.count = sum(map(len, rows))
+        self._fillers = -self.count % _TOKEN_MULTIPLE
+        self._places = self.mask.flatten().nonzero().squeeze(1)
+        self._sources = functional.pad(self._places, (0, self._fillers))
+        self.ids = grid.flatten()[self._sources]
+
+    def to_grid(self, flat: Tensor) -> Tensor:
+        """(tokens, width) to (sequences, positions, width), with zeros as padding."""
+        grid = flat.new_zeros(self.mask.numel(), flat.shape[-1])
+        return grid.index_copy_(0, self._places, flat[: self.count]).view(*self.mask.shape, -1)
+
+    def to_flat(self, grid: Tensor) -> Tensor:
+        """(sequences, positions, width) to (tokens, width)."""
+        return grid.flatten(0, 1).index_select(0, self._sources)
+
+    def key_bias(self, dtype: torch.dtype) -> Tensor:
+        """What to add to attention scores so that padding gets no weight."""
+        return torch.where(self.mask, 0.0, MASKED).to(dtype)[:, None, None, :]
+
+
+def summed_cross_entropy(states: Tensor, vocabulary: Tensor, labels: Tensor) -> Tensor:
+    """The summed loss of the logits `states @ vocabulary.T`. States beyond the labels are ignored."""
+    loss: Tensor = _CrossEntropy.apply(states, vocabulary, labels)
+    return loss
+
+
+class _CrossEntropy(torch.autograd.Function):
+    """Takes the softmax in fp32 a few rows at a time, and overwrites the logits with their gradient."""
+
+    @staticmethod
+    def forward(ctx: Any, states: Tensor, vocabulary: Tensor, labels: Tensor) -> Tensor:
+        logits = states @ vocabulary.T
+        logits[len(labels) :] = 0
+        rows = max(1, _CHUNK[logits.device.type] // len(vocabulary))
+        chosen = []
+        for chunk, wanted in zip(logits[: len(labels)].split(rows), labels[:, None].split(rows), strict=True):
+            probabilities = chunk.softmax(-1, dtype=torch.float32)
+            chosen.append(probabilities.gather(1, wanted))
+            chunk.copy_(probabilities.scatter_(1, wanted, chosen[-1] - 1))
+        ctx.save_for_backward(states, vocabulary, logits)
+        return -torch.cat(chosen).clamp(min=torch.finfo(torch.float32).tiny).log().sum()
+
+    @staticmethod
+    def backward(ctx: Any, scale: Tensor) -> tuple[Tensor, Tensor, None]:
+        states, vocabulary, gradient = ctx.saved_tensors
+        return (gradient @ vocabulary) * scale, gradient.T @ (states * scale), None
 
 
 class T5:

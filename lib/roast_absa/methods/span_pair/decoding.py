@@ -9,6 +9,7 @@ from torch import Tensor
 
 from roast_absa.methods.span_pair.network import NEVER, OPINIONS, TARGETS, Batch, Network
 from roast_absa.methods.span_pair.windows import END, START, TRIMS, Window
+from roast_absa.positions import trimmed
 from roast_absa.reviews import POLARITIES, Quad, Span, Task
 
 #: Opinions, pairs and quads less likely than this are not followed up.
@@ -118,9 +119,8 @@ def _stripped(text: str, start: int, end: int) -> tuple[int, int] | None:
     """The offsets without outer spaces; None if nothing else is there."""
     if not end:
         return 0, 0
-    phrase = text[start:end].lstrip()
-    start = min(end, len(text)) - len(phrase)
-    return (start, start + len(phrase.rstrip())) if phrase else None
+    start, end = trimmed(text, start, end)
+    return (start, end) if start < end else None
 
 
 def _without_rivals(ranked: list[Candidate]) -> list[Candidate]:

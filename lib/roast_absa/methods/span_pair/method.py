@@ -10,10 +10,10 @@ from typing import Any, Self
 import torch
 from torch import Tensor
 
+from roast_absa.methods.backbones import pretrained
 from roast_absa.methods.base import Method
 from roast_absa.methods.batches import micro_batches
 from roast_absa.methods.devices import device, fast_dtype, side_by_side
-from roast_absa.methods.hub import pretrained
 from roast_absa.methods.span_pair import int8, weights
 from roast_absa.methods.span_pair.calibration import Calibration
 from roast_absa.methods.span_pair.decoding import Candidate, Pairs, find_pairs, rank
@@ -93,7 +93,7 @@ class SpanPair(Method[Window]):
 
     def losses(self, batch: Sequence[Window]) -> Iterator[Tensor]:
         self._fast = None
-        masking = self.settings.options.get("masking", 0.1)
+        masking = self.settings.options["masking"]
         for part in micro_batches(batch, len, _TRAINING_TOKENS[device().type]):
             yield loss(self.network, part, self.banned, self.mask_id, masking) / len(batch)
 
@@ -140,10 +140,7 @@ class SpanPair(Method[Window]):
             self._fast = copy.deepcopy(self.network, swap).to(fast_dtype()).eval()
         return self._fast
 
-    def extract(self, reviews: Sequence[Review], task: Task) -> list[list[Quad]]:
-        return [list(review.quads) for review in self.annotate(reviews, task)]
-
-    def annotate(self, reviews: Sequence[Review], task: Task) -> list[Review]:
+    def extract(self, reviews: Sequence[Review], task: Task) -> list[Review]:
         calibration = Calibration(**self.state["calibration"].get(task, {}))
         results = []
         for start in range(0, len(reviews), _CHUNK):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from roast_absa.positions import locate, occurrences
+from roast_absa.positions import locate, occurrences, trimmed
 from roast_absa.reviews import POLARITIES, Key, Review, Span, Task
 
 Integers = NDArray[np.int64]
@@ -112,8 +112,7 @@ def _position(text: str, span: Span | None, window: Window) -> tuple[int, ...] |
         return _IMPLICIT
     if len(span.spans) != 1 or not span.text.strip():
         return None
-    start, end = span.spans[0]
-    start, end = end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip())
+    start, end = trimmed(text, *span.spans[0])
     starts, ends = window.tokens[:, START], window.tokens[:, END]
     covered = np.flatnonzero((starts < end) & (ends > start) & (ends > starts))
     if not len(covered) or covered[-1] - covered[0] >= WIDTH:

@@ -16,11 +16,21 @@ from torch.nn.utils.rnn import pad_sequence
 from roast_absa.errors import RoastError
 from roast_absa.methods.batches import micro_batches, padded
 from roast_absa.methods.devices import autocast
-from roast_absa.methods.encoder import EncoderMethod, before, by_review, token_budget
+from roast_absa.methods.encoder import EncoderMethod, before, token_budget, with_quads
 from roast_absa.methods.pieces import SENTIMENTS, Extent, Passage
+from roast_absa.methods.tas_bert.examples import (
+    BIO,
+    CLS,
+    OUTSIDE,
+    PAD,
+    TO,
+    Example,
+    Pair,
+    Scheme,
+    sampled,
+    sentence,
+)
 from roast_absa.methods.tas_bert.network import Tagger
-from roast_absa.methods.tas_bert.pairs import Example, Pair, sampled, sentence
-from roast_absa.methods.tas_bert.tags import BIO, CLS, OUTSIDE, PAD, TO, Scheme
 from roast_absa.positions import locate
 from roast_absa.reviews import Quad, Review, Task
 
@@ -41,9 +51,7 @@ class TasBert(EncoderMethod[Example]):
         return {"categories": sorted(categories)}
 
     def build(self) -> Tagger:
-        return Tagger(
-            self.new_backbone(), len(self.scheme.names), self.settings.options.get("decoder", "crf")
-        )
+        return Tagger(self.new_backbone(), len(self.scheme.names), self.settings.options["decoder"])
 
     def examples(self, reviews: Sequence[Review]) -> list[Example]:
         passages, pairs = self._sentences(reviews)
@@ -79,7 +87,7 @@ class TasBert(EncoderMethod[Example]):
             each = each + decoder(scores, tags, mask) / divisor
             yield (each * each.new_tensor([example.weight for example in group])).sum()
 
-    def extract(self, reviews: Sequence[Review], task: Task) -> list[list[Quad]]:
+    def extract(self, reviews: Sequence[Review], task: Task) -> list[Review]:
         passages, pairs = self._sentences(reviews)
         present = [found for passage in passages for found in self._detect(passage, pairs)]
         tagged: list[tuple[Example, float | None]] = []
@@ -89,7 +97,7 @@ class TasBert(EncoderMethod[Example]):
             paths = self.network.decoder.decode(scores, before([len(row) for row in rows], scores.shape[1]))
             for example, chance, path in zip(examples, chances, paths.tolist(), strict=True):
                 tagged.append((example._replace(tags=path[1 : len(example.passage) + 1]), chance))
-        return by_review(len(reviews), self._quads(tagged))
+        return with_quads(reviews, self._quads(tagged))
 
     def _sentences(self, reviews: Sequence[Review]) -> tuple[list[Passage], list[Pair]]:
         """The first sentences and the second."""

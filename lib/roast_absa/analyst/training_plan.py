@@ -1,0 +1,108 @@
+"""Choose the task, the starting point and the settings that suit a user's labelled reviews."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from roast_absa import methods, writing_systems
+from roast_absa.errors import RoastError
+from roast_absa.methods import backbones, recipes, registry
+from roast_absa.methods.settings import Settings, read_description
+from roast_absa.reviews import Review, Task
+
+#: Where training starts when the shipped model suits the data: "shipped" or "none".
+DEFAULT_INIT = "shipped"
+
+#: The recipes are made for thousands of reviews. Fewer get smaller batches, then more epochs, to reach this.
+MIN_STEPS = 400
+_SMALLEST_BATCH = 4
+#: The share of letters in other scripts from which an English backbone will not do.
+_OTHER_SCRIPTS = 0.1
+
+
+def plan(
+    reviews: Sequence[Review], method: str, backbone: str | None, init: Path | str | None, epochs: int | None
+) -> tuple[Settings, Path | None]:
+    """The settings to train with, and the saved model to start from."""
+    task = task_of(reviews, method)
+    english = is_latin(reviews)
+    if init is None:
+        init = DEFAULT_INIT if registry.spec(method).shipped and english and backbone is None else "none"
+    parent = None if init == "none" else methods.SHIPPED if init == "shipped" else Path(init)
+    if parent is None:
+        settings = _recipe(method, task, english, backbone)
+    else:
+        inherited = _parent_settings(parent, method, backbone, english)
+        settings = replace(_recipe(method, task, english, inherited.backbone), options=inherited.options)
+    return scaled(settings, len(reviews), epochs), parent
+
+
+def task_of(reviews: Sequence[Review], method: str) -> Task:
+    """The fullest task that both the labels and the method allow."""
+    tasks = registry.spec(method).tasks
+    lacking = [review.id for review in reviews if any(quad.category is None for quad in review.quads)]
+    if not lacking or tasks == ("aste",):
+        return tasks[0]
+    if any(quad.category is not None for review in reviews for quad in review.quads):
+        raise RoastError(
+            f"Review {lacking[0]} has an opinion without a category ({len(lacking)} in all do), but others "
+            "have one. Give every opinion a category, or none."
+        )
+    if "aste" not in tasks:
+        raise RoastError(f"{method} needs categories, and the labels have none. Use {registry.DEFAULT.name}.")
+    return "aste"
+
+
+def guessed_domains(reviews: Sequence[Review]) -> set[str]:
+    """Domains that are only left over from the shipped model's drafts, and would divide the categories.
+
+    It picks one of its own domains for each review. The sign is several of them, with mostly new categories.
+    """
+    shipped = read_description(methods.SHIPPED)["state"]["domains"]
+    drafted = [(review.domain, review.quads) for review in reviews if review.domain in shipped]
+    domains = {domain for domain, _ in drafted if domain}
+    known = [quad.category in shipped[domain] for domain, quads in drafted for quad in quads if quad.category]
+    return domains if len(domains) > 1 and 2 * sum(known) < len(known) else set()
+
+
+def is_latin(reviews: Sequence[Review]) -> bool:
+    """Whether the text is in Latin letters, apart from the odd word."""
+    shares = writing_systems.shares(" ".join(review.text for review in reviews))
+    return sum(share for name, share in shares.items() if name != "Latin") < _OTHER_SCRIPTS
+
+
+def scaled(settings: Settings, reviews: int, epochs: int | None = None) -> Settings:
+    """Settings that take at least `MIN_STEPS` steps on this many reviews, unless `epochs` is fixed."""
+    batch_size = min(settings.batch_size, max(_SMALLEST_BATCH, reviews * settings.epochs // MIN_STEPS))
+    enough = math.ceil(MIN_STEPS / math.ceil(reviews / batch_size))
+    return replace(settings, batch_size=batch_size, epochs=epochs or max(settings.epochs, enough))
+
+
+def _recipe(method: str, task: Task, english: bool, backbone: str | None) -> Settings:
+    """The recipe for the hardware; but a backbone that another recipe uses keeps that recipe's rates."""
+    from roast_absa.methods.devices import device
+
+    settings = recipes.recipe(method, "paper" if device().type == "cuda" else "laptop", task, english=english)
+    if backbone is None:
+        return settings
+    for profile in ("laptop", "paper"):
+        other = recipes.recipe(method, profile, task)
+        if backbone in (other.backbone, backbones.MULTILINGUAL.get(other.backbone)):
+            settings = other
+    # A recipe may keep only some layers of its own backbone. One that was asked for is used whole.
+    options = {name: value for name, value in settings.options.items() if name != "layers"}
+    return replace(settings, backbone=backbone, options=options)
+
+
+def _parent_settings(folder: Path, method: str, backbone: str | None, english: bool) -> Settings:
+    description = read_description(folder)
+    parent = Settings(**description["settings"])
+    if parent.method != method:
+        raise RoastError(f"--init names a {parent.method} model, so {method} cannot start from it.")
+    if backbone not in (None, parent.backbone):
+        raise RoastError(f"--init brings its own backbone, {parent.backbone}. Leave out one of the options.")
+    is_multilingual = parent.backbone in backbones.MULTILINGUAL.values()
+    if not (english or is_multilingual) and description["state"].get("scripts") == ["Latin"]:
+        raise RoastError("--init names a model for Latin script, and these reviews are not. Use --init none.")
+    return parent

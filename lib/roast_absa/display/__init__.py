@@ -1,0 +1,1 @@
+"""Tables, figures and marked reviews, for notebooks and pages. Nothing here knows the paper."""

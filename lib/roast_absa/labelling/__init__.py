@@ -1,0 +1,1 @@
+"""The steps of labelling a corpus: curating raw reviews, converting labels, and checking annotators."""
