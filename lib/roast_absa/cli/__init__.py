@@ -2,6 +2,11 @@
 
 import importlib
 import pkgutil
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -23,11 +28,27 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with _unwinding_when_stopped():
+                return super().invoke(ctx)
         except BrokenPipeError:
             raise
         except (RoastError, OSError) as error:
             raise click.ClickException(str(error)) from error
+
+
+@contextmanager
+def _unwinding_when_stopped() -> Iterator[None]:
+    """Let `kill` or a closed terminal end a command as Ctrl-C does, so that its scratch files are removed."""
+    stops = [stop for stop in signal.Signals if stop.name in ("SIGTERM", "SIGHUP")]
+    may_handle = threading.current_thread() is threading.main_thread()
+    handled = [stop for stop in stops if may_handle and signal.getsignal(stop) == signal.SIG_DFL]
+    for stop in handled:
+        signal.signal(stop, lambda number, frame: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        for stop in handled:
+            signal.signal(stop, signal.SIG_DFL)
 
 
 @click.group(cls=_Commands)
