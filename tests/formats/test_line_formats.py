@@ -113,9 +113,31 @@ def test_a_fault_names_its_line_and_cause(saved, capsys, format, line, words):
     assert capsys.readouterr().out == ""
 
 
-def test_other_encodings_and_endless_lines_are_refused(saved, monkeypatch):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{}####[]\r\n",
+        '{{"text": "{}"}}\r\n',
+        '<?xml version="1.0" encoding="UTF-8"?><sentences><sentence><text>{}</text></sentence></sentences>',
+    ],
+    ids=["asqp", "jsonl", "xml"],
+)
+def test_files_as_windows_saves_them(saved, layout, encoding):
+    text = "The café’s crème brûlée wasn’t worth £9 – “meh”."
+    assert formats.read(saved(layout.format(text).encode(encoding))) == [Review("1", text)]
+
+
+@pytest.mark.parametrize(
+    "text", ["+AGEAYg- ~{<:Ky~} \x1b$B", "[meta] charset=cp1251 café", "a" * 300_000 + "é"], ids=len
+)
+def test_utf_8_is_never_taken_for_something_else(saved, text):
+    assert formats.read(saved(text + "####[]"))[0].text == text
+
+
+def test_undecodable_and_endless_lines_are_refused(saved, monkeypatch):
     with pytest.raises(InputError, match=r"file\.txt:2: not UTF-8"):
-        formats.read(saved(b"a####[]\ncaf\xe9####[]"))
+        list(lines.numbered(saved(b"a####[]\ncaf\xe9####[]"), "utf-8"))
     monkeypatch.setattr(lines, "MAX_LINE_BYTES", 10)
     with pytest.raises(InputError, match="line is longer"):
         formats.read(saved("a" * 11))

@@ -1,6 +1,7 @@
 """Text files that hold one record a line, and lines of the form `text####[labels]`."""
 
 import ast
+import io
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,6 +9,8 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
+
+import chardet
 
 from roast_absa.errors import InputError
 from roast_absa.files import replacing
@@ -22,30 +25,64 @@ MAX_LABEL_CHARACTERS = 1_000_000
 _HEAD_LINES = 1000
 _LINE = re.compile(r"(.*)####[ \t]*(\[.*)", re.DOTALL)
 
+_SAMPLE_BYTES = 16 * 2**20
+# Unicode, and what Windows saves as "ANSI" in each part of the world.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)),
+    *("gb18030", "big5"),
+)
 
-def decode(data: bytes, path: Path | str, first_line: int = 1, encoding: str = "utf-8-sig") -> str:
-    """The text of bytes that start at `first_line` of a file."""
+
+def encoding(source: Path | bytes) -> str:
+    """The encoding of a file, or of its bytes, judged by the first 16 MiB."""
+    if isinstance(source, Path):
+        with source.open("rb") as file:
+            source = file.read(_SAMPLE_BYTES)
+    found = chardet.detect(source, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS, compat_names=False)
+    return found["encoding"] or "utf-8"
+
+
+def decode(data: bytes, path: Path | str, codec: str | None = None) -> str:
+    """The text of a file's bytes, in the encoding that they have unless `codec` prescribes one."""
+    codec = codec or encoding(data)
     try:
-        return data.decode(encoding)
+        return data.decode(codec)
     except UnicodeDecodeError as error:
-        line = first_line + data.count(b"\n", 0, error.start)
-        raise InputError(path, line, "not UTF-8 text. Save the file as UTF-8.") from None
+        raise _undecodable(path, 1 + data.count(b"\n", 0, error.start), codec) from None
 
 
-def numbered(path: Path | str) -> Iterator[tuple[int, str]]:
+def text_lines(path: Path | str, codec: str | None = None, newline: str = "") -> Iterator[str]:
+    """Every line of a file or a pipe, with its line end as saved. `newline` is that of `open`."""
+    with Path(path).open("rb", buffering=-1 if codec else _SAMPLE_BYTES) as data:
+        assert isinstance(data, io.BufferedReader)
+        codec = codec or encoding(data.peek())
+        file, number = io.TextIOWrapper(data, codec, "surrogateescape", newline), 0
+        try:
+            while line := file.readline(MAX_LINE_BYTES + 1):
+                if len(line.encode()) > MAX_LINE_BYTES:
+                    raise InputError(path, number + 1, f"the line is longer than {MAX_LINE_BYTES >> 20} MiB.")
+                number += 1
+                yield line
+        except UnicodeError:
+            raise _undecodable(path, number + 1, codec) from None
+
+
+def _undecodable(path: Path | str, line: int, codec: str) -> InputError:
+    return InputError(path, line, f"not {codec.upper().removesuffix('-SIG')} text. Save the file as UTF-8.")
+
+
+def numbered(path: Path | str, codec: str | None = None) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, without its line end, and its number from 1.
 
     Only LF and CRLF end a line: reviews hold U+2028, U+0085 and form feeds, where `splitlines` would cut.
     """
-    with Path(path).open("rb") as file:
-        for number, data in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""), 1):
-            if len(data) > MAX_LINE_BYTES:
-                raise InputError(path, number, f"the line is longer than {MAX_LINE_BYTES // 2**20} MiB.")
-            line = decode(data, path, number).rstrip("\r\n")
-            if "\r" in line:
-                raise InputError(path, number, "a line ends in CR alone. Save the file with LF or CRLF.")
-            if line.strip():
-                yield number, line
+    for number, saved in enumerate(text_lines(path, codec, "\n"), 1):
+        line = saved.removeprefix("\ufeff").rstrip("\r\n")  # Files that were joined have several marks.
+        if "\r" in line:
+            raise InputError(path, number, "a line ends in CR alone. Save the file with LF or CRLF.")
+        if line.strip():
+            yield number, line
 
 
 def parsed(path: Path | str, parse: Callable[[str, str], T]) -> Iterator[T]:

@@ -3,17 +3,16 @@
 Entities are never expanded, and nothing is fetched.
 """
 
-from codecs import BOM_UTF8
 from collections.abc import Callable
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 from xml.parsers.expat import ErrorString
 
 from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import DefusedXMLParser, parse
+from defusedxml.ElementTree import DefusedXMLParser
 
 from roast_absa.errors import InputError
-from roast_absa.formats import spelling
+from roast_absa.formats import lines, spelling
 from roast_absa.positions import occurrences
 from roast_absa.reviews import Quad, Review, Span
 
@@ -43,16 +42,17 @@ def read(path: Path | str) -> list[Review]:
 
 
 def detect(path: Path) -> bool:
-    opening = _head(path).removeprefix(BOM_UTF8).lstrip()
-    return path.suffix.lower() == ".xml" or opening.startswith((b"<?xml", b"<Reviews", b"<sentences"))
+    return path.suffix.lower() == ".xml" or _head(path).lstrip().startswith(
+        ("<?xml", "<Reviews", "<sentences")
+    )
 
 
 def detect_oats(path: Path) -> bool:
-    return detect(path) and b"opinion_phrase=" in _head(path)
+    return detect(path) and "opinion_phrase=" in _head(path)
 
 
-def _head(path: Path) -> bytes:
-    with path.open("rb") as file:
+def _head(path: Path) -> str:
+    with path.open(encoding=lines.encoding(path), errors="replace") as file:
         return file.read(2**16)
 
 
@@ -131,15 +131,15 @@ def _root(path: Path | str) -> Node:
     parser = DefusedXMLParser(target=TreeBuilder(element_factory=node))
     expat = parser.parser
     try:
-        found: Node = parse(path, parser).getroot()
+        # An editor changes a file's encoding without changing its declaration, so expat is given text.
+        parser.feed(lines.decode(Path(path).read_bytes(), path))
+        found: Node = parser.close()
     except ParseError as error:
         raise InputError(
             path, error.position[0], f"not well-formed XML: {ErrorString(error.code)}."
         ) from None
     except DefusedXmlException:
         raise InputError(path, expat.CurrentLineNumber, "XML that declares entities is not read.") from None
-    except (LookupError, ValueError) as error:
-        raise InputError(path, 1, f"{error}. Save the file as UTF-8.") from None
     return found
 
 

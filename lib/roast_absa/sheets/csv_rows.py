@@ -37,7 +37,7 @@ def text_lines(path: Path) -> Iterator[str]:
                     raise InputError(path, number, f"the line is over {lines.MAX_LINE_BYTES // 2**20} MiB.")
                 yield line
     except UnicodeDecodeError:
-        deque(lines.numbered(path), 0)  # Raises an error that names the line.
+        deque(lines.numbered(path, "utf-8"), 0)  # Raises an error that names the line.
         raise
 
 

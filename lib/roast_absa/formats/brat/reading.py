@@ -15,6 +15,9 @@ from roast_absa.wording import remarks
 
 MAX_TEXT_BYTES = 16 * 2**20
 
+# BRAT itself reads nothing else.
+_ENCODING = "utf-8"
+
 
 class Faults(RoastError):
     """Every fault found, each with its file and line."""
@@ -43,7 +46,7 @@ def read_document(txt: Path, ann: Path | None, keep_bom: bool = False) -> Docume
     if ann is None:
         document = Document(text, [], (), [])
     else:
-        annotations, faults = standoff.parse(lines.numbered(ann), ann)
+        annotations, faults = standoff.parse(lines.numbered(ann, _ENCODING), ann)
         fit = offsets.fit(text, annotations, ann)
         document = Document(text, fit.annotations, fit.convention, faults + fit.faults)
     return _without_bom(document) if text.startswith(offsets.BOM) and not keep_bom else document
@@ -52,7 +55,7 @@ def read_document(txt: Path, ann: Path | None, keep_bom: bool = False) -> Docume
 def _text(path: Path) -> str:
     if path.stat().st_size > MAX_TEXT_BYTES:
         raise InputError(path, None, f"a review cannot be longer than {MAX_TEXT_BYTES // 2**20} MiB.")
-    return lines.decode(path.read_bytes(), path, encoding="utf-8")
+    return lines.decode(path.read_bytes(), path, _ENCODING)
 
 
 def _without_bom(document: Document) -> Document:
