@@ -6,7 +6,7 @@ import pytest
 from roast_absa.corpus import domains, release
 from roast_absa.report.corpus import agreement
 
-DOMAINS = domains.DOMAINS[:5]
+DOMAINS = tuple(domains.DOMAINS)[:5]
 
 
 @pytest.fixture(scope="module")

@@ -10,6 +10,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from roast_absa.corpus.domains import DOMAINS
+from roast_absa.corpus.domains import ENGLISH as ENGLISH  # The domains that `load` takes, in English.
 from roast_absa.errors import RoastError, check_name
 from roast_absa.files import BUNDLE, home
 from roast_absa.formats import asqp, aste
