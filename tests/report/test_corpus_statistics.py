@@ -60,7 +60,10 @@ def test_means_divide_by_the_reviews_with_opinions_as_the_paper_does(cells):
 
 def test_leakage(cells):
     found = {
-        split: [int(cells["leakage", domain, f"{split}_in_train"].measured) for domain in tuple(domains.DOMAINS)[:5]]
+        split: [
+            int(cells["leakage", domain, f"{split}_in_train"].measured)
+            for domain in tuple(domains.DOMAINS)[:5]
+        ]
         for split in ("dev", "test")
     }
     assert found == {"dev": [98, 95, 92, 0, 0], "test": [10, 1, 0, 72, 65]}

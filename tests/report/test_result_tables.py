@@ -142,6 +142,19 @@ def test_the_paired_test_takes_the_best_baseline_and_says_when_it_is_reduced():
     assert "(joint)† averages 100.00 F1 against a published 37.17" in findings.span_pair()[0]
 
 
+def test_the_ranking_of_reruns_is_set_against_the_papers():
+    synthetic.write([run()])
+    assert findings.rankings()[0].startswith("No test set")
+    synthetic.write([run("gas")], synthetic.silent)
+    assert findings.rankings() == [
+        "ROAST on Coursera: the paper's order holds, with Paraphrase†‡ 100.0 > GAS†‡ 0.0."
+    ]
+    synthetic.write([run()], synthetic.noisy(0.5))
+    synthetic.write([run("gas")])
+    [sentence] = findings.rankings()
+    assert "the paper has Paraphrase > GAS" in sentence and "separates 1 at" in sentence
+
+
 @pytest.mark.parametrize(
     ("device", "workers", "minutes", "rate"),
     [

@@ -19,6 +19,7 @@ from roast_absa.report.results import (
 )
 from roast_absa.report.results.evidence import Series
 from roast_absa.wording import counted, extent, listed
+from itertools import combinations
 
 _LEVEL = 0.05
 #: The published figure that an independent rerun did not reach.
@@ -40,6 +41,14 @@ def span_pair() -> list[str]:
     return sentences or ["SpanPair has no record yet that covers English, Hindi or Telugu."]
 
 
+def rankings() -> list[str]:
+    """For each test set with several rerun baselines, whether they fall in the paper's order."""
+    rerun = (cell for cell in scores.result_cells() if cell.gap is not None)
+    columns = evidence.grouped(rerun, lambda cell: (cell.task, cell.domain)).values()
+    sentences = [_ranking(cells) for cells in columns if len(cells) > 1]
+    return sentences or ["No test set has records of two baselines, so no ranking can be checked."]
+
+
 def paired_tests() -> list[str]:
     duels = [duel for duel in uncertainty.duels() if duel.ours.ours]
     if not duels:
@@ -49,6 +58,8 @@ def paired_tests() -> list[str]:
         f"In {counted(len(duels), 'paired test')} against the best rerun baseline, SpanPair is ahead at "
         f"p < {_LEVEL} in {sum(decided)} and behind in {len(decided) - sum(decided)}."
     )
+    if wins := [duel for duel in duels if duel.outcome.p_value < _LEVEL and duel.outcome.difference > 0]:
+        text += f" The wins are {listed(f'{_name(duel.ours)} ({duel.outcome.difference:+.1f})' for duel in wins)}."
     if reduced := sum(bool(duel.baseline.marks) for duel in duels):
         which = "Every such baseline" if reduced == len(duels) else f"In {reduced} of the tests the baseline"
         text += (
@@ -164,6 +175,21 @@ def reliability() -> list[str]:
         for group in groups
     )
     return [f"The expected calibration error is {'; '.join(found)}."]
+
+
+def _ranking(cells: Sequence[scores.ResultCell]) -> str:
+    printed = {cell.series: float(cell.published) for cell in cells if cell.series}
+    ours, theirs = (sorted(printed, key=key, reverse=True) for key in (lambda s: s.f1, printed.__getitem__))
+    place = f"{cells[0].task.upper()} on {domains.LABELS[cells[0].domain]}"
+    order = " > ".join(f"{series.label}{series.marks} {series.f1:.1f}" for series in ours)
+    swapped = [(one, other) for one, other in combinations(ours, 2) if printed[one] < printed[other]]
+    if not swapped:
+        return f"{place}: the paper's order holds, with {order}."
+    firm = sum(uncertainty.compare(*pair).outcome.p_value < _LEVEL for pair in swapped)
+    return (
+        f"{place}: we measure {order}, where the paper has {' > '.join(series.label for series in theirs)}. "
+        f"Of the {counted(len(swapped), 'pair')} in another order, a paired test separates {firm} at p < {_LEVEL}."
+    )
 
 
 def _against_best_mean(number: str, series: Sequence[Series], mean: float) -> str:

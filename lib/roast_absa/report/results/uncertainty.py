@@ -62,10 +62,20 @@ def duels() -> list[Duel]:
     baselines = [series for series in evidence.in_domain() if series.is_baseline]
     rivals = evidence.grouped(baselines, _test_set)
     return [
-        _duel(ours, max(rivals[_test_set(ours)], key=lambda series: series.f1))
+        compare(ours, max(rivals[_test_set(ours)], key=lambda series: series.f1))
         for ours in evidence.chosen()
         if not ours.is_baseline and _test_set(ours) in rivals
     ]
+
+
+@lru_cache(maxsize=1024)
+def compare(ours: Series, baseline: Series) -> Duel:
+    """The paired test of two series on one test set."""
+    # The test swaps the two systems' counts, which is fair only if each sums equally many runs.
+    seeds = min(len(ours.trials), len(baseline.trials))
+    return Duel(
+        ours, baseline, seeds, significance.paired_test(_pooled(ours, seeds), _pooled(baseline, seeds))
+    )
 
 
 def paired_table() -> Table:
@@ -122,15 +132,6 @@ def _scores(series: Series) -> list[object]:
 
 def _test_set(series: Series) -> tuple[str, str, str]:
     return series.task, series.domain, "" if series.official else series.data
-
-
-@lru_cache(maxsize=1024)
-def _duel(ours: Series, baseline: Series) -> Duel:
-    # The test swaps the two systems' counts, which is fair only if each sums equally many runs.
-    seeds = min(len(ours.trials), len(baseline.trials))
-    return Duel(
-        ours, baseline, seeds, significance.paired_test(_pooled(ours, seeds), _pooled(baseline, seeds))
-    )
 
 
 def _pooled(series: Series, seeds: int) -> list[Score]:
