@@ -28,7 +28,7 @@ _LINE = re.compile(r"(.*)####[ \t]*(\[.*)", re.DOTALL)
 _SAMPLE_BYTES = 16 * 2**20
 # Unicode, and what Windows saves as "ANSI" in each part of the world.
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)),
     *("gb18030", "big5"),
 )
@@ -40,7 +40,8 @@ def encoding(source: Path | bytes) -> str:
         with source.open("rb") as file:
             source = file.read(_SAMPLE_BYTES)
     found = chardet.detect(source, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS, compat_names=False)
-    return found["encoding"] or "utf-8"
+    name = found["encoding"]
+    return "utf-8" if name is None or name == "ascii" else name
 
 
 def decode(data: bytes, path: Path | str, codec: str | None = None) -> str:
