@@ -25,6 +25,15 @@ def touches(first: Span | None, second: Span | None) -> bool:
     )
 
 
+def partners(gold: Review, quads: Sequence[Quad], task: Task) -> list[Quad | None]:
+    """For each predicted quad in turn, the first gold quad that it matches and that is not yet taken."""
+    free, found = list(gold.quads), []
+    for quad in quads:
+        found.append(next((g for g in free if _close(g.project(task), quad.project(task))), None))
+        free = [g for g in free if g is not found[-1]]
+    return found
+
+
 def _count(gold: Review, predicted: Review, task: Task) -> Score:
     wanted, offered = _placements(gold, task), _placements(predicted, task)
     fits = np.zeros((len(wanted), len(offered)), dtype=bool)

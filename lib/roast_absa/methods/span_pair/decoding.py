@@ -1,6 +1,6 @@
 """From the network's scores to candidate quads with character offsets and raw probabilities."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import NamedTuple
 
@@ -46,6 +46,10 @@ class Candidate(NamedTuple):
         target, opinion = (Span.at(text, at) if at[1] else None for at in (self.target, self.opinion))
         return Quad(target, self.category, opinion, self.polarity, score)
 
+    def or_else(self, probability: float) -> "Candidate":
+        """With one more chance of being right."""
+        return self._replace(probability=1 - (1 - self.probability) * (1 - probability))
+
 
 @torch.inference_mode()
 def find_pairs(network: Network, windows: Sequence[Window]) -> tuple[Pairs, Tensor]:
@@ -88,14 +92,20 @@ def _offsets(
 def rank(
     pairs: Pairs, texts: Sequence[str], names: Sequence[str], banned: Tensor, task: Task
 ) -> list[list[Candidate]]:
-    """Each review's distinct candidates, likeliest first. `banned` is [review, category]."""
+    """Each review's distinct candidates, likeliest first. `banned` is [review, category].
+
+    A triplet is ranked without regard to its category, and carries the likeliest one.
+    """
+    categories = pairs.categories.masked_fill(banned[pairs.review], NEVER)
     labels = pairs.polarities.softmax(-1)[:, None]
     if task != "aste":
-        labels = labels * pairs.categories.masked_fill(banned[pairs.review], NEVER).softmax(-1)[..., None]
+        labels = labels * categories.softmax(-1)[..., None]
     probability = (labels * pairs.count[:, None, None]).clamp(max=1) * pairs.probability[:, None, None]
     row, category, polarity = (probability > _FLOOR).nonzero().T
     value, order = probability[row, category, polarity].sort(descending=True, stable=True)
     row, category, polarity = row[order], category[order], polarity[order]
+    if task == "aste":
+        category = categories.argmax(-1)[row]
     columns = (pairs.review[row], value, pairs.offsets[row], category, polarity, pairs.count[row] > 1.5)
 
     merged: list[dict[object, Candidate]] = [{} for _ in texts]
@@ -104,15 +114,18 @@ def rank(
         target, opinion = _stripped(text, *offsets[:2]), _stripped(text, *offsets[2:])
         if target is None or opinion is None:
             continue
-        key = (text[slice(*target)], task == "tasd" or text[slice(*opinion)], c, p)
+        key = (text[slice(*target)], task == "tasd" or text[slice(*opinion)], task == "aste" or c, p)
         if known := merged[review].get(key):  # The tuple is right if any of its readings is.
             if opinion[1] or known.opinion[1]:  # Each window guesses at implicit opinions; that adds nothing.
-                merged[review][key] = known._replace(probability=1 - (1 - known.probability) * (1 - chance))
+                merged[review][key] = known.or_else(chance)
         else:
-            name = names[c] if names and task != "aste" else None
+            name = names[c] if names else None
             merged[review][key] = Candidate(chance, target, opinion, name, POLARITIES[p], several)
-    ranked = [sorted(found.values(), key=lambda candidate: -candidate.probability) for found in merged]
-    return ranked if task == "tasd" else [_without_rivals(found) for found in ranked]
+    return [_likeliest_first(found.values()) for found in merged]
+
+
+def _likeliest_first(candidates: Iterable[Candidate]) -> list[Candidate]:
+    return sorted(candidates, key=lambda candidate: -candidate.probability)
 
 
 def _stripped(text: str, start: int, end: int) -> tuple[int, int] | None:
@@ -123,18 +136,44 @@ def _stripped(text: str, start: int, end: int) -> tuple[int, int] | None:
     return (start, end) if start < end else None
 
 
-def _without_rivals(ranked: list[Candidate]) -> list[Candidate]:
+def without_rivals(ranked: list[Candidate]) -> list[Candidate]:
     """Drop what is only another reading of a likelier quad: other boundaries, or other labels."""
-    kept: list[Candidate] = []
-    covering: dict[int, list[Candidate]] = {}  # By block of text, to stay linear in a very long review.
+    return [readings[0] for readings in _readings(ranked, _rivals)]
+
+
+def pooled(ranked: list[Candidate]) -> list[Candidate]:
+    """Each opinion once, as likely as all its readings of that polarity together.
+
+    Doubt about where a phrase ends, or whether the target is named, then hides no opinion.
+    """
+    found = []
+    for best, *others in _readings(ranked, _same_opinion):
+        for other in others:
+            if other.polarity == best.polarity:
+                best = best.or_else(other.probability)
+        found.append(best)
+    return _likeliest_first(found)
+
+
+def _readings(ranked: list[Candidate], rivals: Callable[[Candidate, Candidate], bool]) -> list[list[Candidate]]:
+    """Each candidate that has no likelier rival, followed by its own rivals."""
+    groups: list[list[Candidate]] = []
+    covering: dict[int, list[list[Candidate]]] = {}  # By block of text, to stay linear in a very long review.
     for candidate in ranked:
         start, end = candidate.opinion if candidate.opinion[1] else candidate.target
         blocks = [covering.setdefault(block, []) for block in range(start // 256, end // 256 + 1)]
-        if not any(_rivals(candidate, other) for block in blocks for other in block):
-            kept.append(candidate)
+        if group := next((g for block in blocks for g in block if rivals(candidate, g[0])), None):
+            group.append(candidate)
+        else:
+            groups.append([candidate])
             for block in blocks:
-                block.append(candidate)
-    return kept
+                block.append(groups[-1])
+    return groups
+
+
+def _same_opinion(one: Candidate, other: Candidate) -> bool:
+    is_unnamed = not (one.target[1] and other.target[1])
+    return _overlap(one.opinion, other.opinion) and (is_unnamed or _overlap(one.target, other.target))
 
 
 def _rivals(one: Candidate, other: Candidate) -> bool:

@@ -2,6 +2,7 @@
 
 import copy
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -14,14 +15,15 @@ from roast_absa.methods.backbones import pretrained
 from roast_absa.methods.base import Method
 from roast_absa.methods.batches import micro_batches
 from roast_absa.methods.devices import device, fast_dtype, side_by_side
-from roast_absa.methods.span_pair import int8, weights
+from roast_absa.methods.span_pair import emoji, int8, weights
 from roast_absa.methods.span_pair.calibration import Calibration
-from roast_absa.methods.span_pair.decoding import Candidate, Pairs, find_pairs, rank
+from roast_absa.methods.span_pair.decoding import Candidate, Pairs, find_pairs, pooled, rank, without_rivals
 from roast_absa.methods.span_pair.loss import loss
 from roast_absa.methods.span_pair.network import Network
 from roast_absa.methods.span_pair.windows import Window, cut, label
+from roast_absa.positions import locate
 from roast_absa.reviews import TASKS, Quad, Review, Task
-from roast_absa.scoring import score
+from roast_absa.scoring import overlap, score
 
 #: Padded tokens in one pass: small enough for a CPU's cache, large enough to keep a GPU busy.
 _TRAINING_TOKENS = {"cpu": 4096, "cuda": 65536}
@@ -35,7 +37,16 @@ _INT8_DEV_REVIEWS, _INT8_COST = 100, 0.3
 
 
 class SpanPair(Method[Window]):
-    """Options: `masking`, the share of input tokens hidden in training; `layers`, how many to keep."""
+    """The options, all of which may be left out:
+
+    - `masking`, the share of input tokens hidden in training, and `layers`, how many of the encoder's to keep;
+    - `styles`, the domains that are labelled in a manner of their own. A review has to name such a domain;
+    - `emoji`, whether they are spelt out for the encoder;
+    - `target_spacing`, the tokens of a window for each candidate target.
+
+    A model whose state is `tolerant` scores an opinion by the chance that its target, opinion and polarity
+    are right, give or take their boundaries, and attaches the likeliest category.
+    """
 
     network: Network
     _fast: Network | None = None
@@ -52,9 +63,10 @@ class SpanPair(Method[Window]):
     def build(self) -> Network:
         from transformers import AutoConfig, AutoModel, AutoTokenizer
 
+        options = self.settings.options
         config = pretrained(AutoConfig, self.settings.backbone)
-        if self.settings.options.get("layers", math.inf) < config.num_hidden_layers:
-            config.num_hidden_layers = self.settings.options["layers"]
+        if options.get("layers", math.inf) < config.num_hidden_layers:
+            config.num_hidden_layers = options["layers"]
         backbone = pretrained(AutoModel, self.settings.backbone, config=config, dtype=torch.float32)
         backbone.pooler = None
         tokenizer = pretrained(AutoTokenizer, self.settings.backbone)
@@ -62,6 +74,9 @@ class SpanPair(Method[Window]):
         self.tokenizer.no_truncation()
         self.tokenizer.no_padding()
         self.tokenizer.encode_special_tokens = True  # "[SEP]" in a review is text.
+        if options.get("emoji"):
+            emoji.spell_out(self.tokenizer)
+        self.styles = {name: i for i, name in enumerate(options.get("styles", ()), 1)}
         self.domains = list(self.state["domains"])
         self.categories = sorted(set().union(*self.state["domains"].values()))
         self.banned = torch.tensor(
@@ -71,7 +86,8 @@ class SpanPair(Method[Window]):
             ],
             device=device(),
         )
-        return Network(backbone, self.categories, len(self.domains))
+        spacing = options.get("target_spacing", 8)
+        return Network(backbone, self.categories, len(self.domains), len(self.styles), spacing)
 
     def examples(self, reviews: Sequence[Review]) -> list[Window]:
         texts = [review.text for review in reviews]
@@ -80,13 +96,20 @@ class SpanPair(Method[Window]):
         self.state["window"] = min(max(longest, _SHORTEST_WINDOW), _LONGEST_WINDOW, positions // 8 * 8)
         index: dict[str | None, int] = {name: i for i, name in enumerate(self.categories)}
         examples = []
-        for review, windows in zip(reviews, cut(texts, self.tokenizer, self.state["window"]), strict=True):
+        for review, windows in zip(reviews, self._windows(reviews), strict=True):
             self.training.inexpressible += len(label(review, windows, index, self.settings.task))
             for window in windows:
                 window.domain = self.domains.index(review.domain or "")
             examples += windows
         self.network.count_domain_words(examples)
         return examples
+
+    def _windows(self, reviews: Sequence[Review]) -> list[list[Window]]:
+        by_review = cut([review.text for review in reviews], self.tokenizer, self.state["window"])
+        for review, windows in zip(reviews, by_review, strict=True):
+            for window in windows:
+                window.style = self.styles.get(review.domain, 0)
+        return by_review
 
     def length(self, example: Window) -> int:
         return len(example)
@@ -111,14 +134,35 @@ class SpanPair(Method[Window]):
     def tune(self, dev: Sequence[Review]) -> None:
         self._choose_precision(dev)
         tasks = TASKS if self.settings.task == "roast" else (self.settings.task,)
-        for task in tasks:
-            gold = [review.keys(task) for review in dev]
-            judged = [
-                (candidate.probability, candidate.quad(review.text, 0).key(task) in keys)
-                for review, keys, own in zip(dev, gold, self.candidates(dev, task)[0], strict=True)
-                for candidate in own
-            ]
-            self.state["calibration"][task] = Calibration.fit(judged, sum(map(len, gold)))._asdict()
+        for task in dict.fromkeys(map(self._ranked_as, tasks)):
+            judged: dict[str, list[tuple[float, bool]]] = {task: []}
+            gold: Counter[str] = Counter()
+            for review, own in zip(dev, self.candidates(dev, task)[0], strict=True):
+                name = self._scale(review, task)
+                gold[name] += len(review.keys(task))
+                judged.setdefault(name, []).extend(self._judge(review, own, task))
+            for name, answers in judged.items():
+                self.state["calibration"][name] = Calibration.fit(answers, gold[name])._asdict()
+
+    def _judge(self, review: Review, found: list[Candidate], task: Task) -> Iterator[tuple[float, bool]]:
+        """The raw probability of each candidate, and whether it is right."""
+        quads, keys = [candidate.quad(review.text, 0) for candidate in found], review.keys(task)
+        if self._is_tolerant(review):
+            right = [partner is not None for partner in overlap.partners(locate(review), quads, task)]
+        else:
+            right = [quad.key(task) in keys for quad in quads]
+        return zip((candidate.probability for candidate in found), right, strict=True)
+
+    def _ranked_as(self, task: Task) -> Task:
+        return "aste" if self.state.get("tolerant") else task
+
+    def _is_tolerant(self, review: Review) -> bool:
+        """A style is there to match its corpus, to the letter."""
+        return bool(self.state.get("tolerant")) and review.domain not in self.styles
+
+    def _scale(self, review: Review, task: Task) -> str:
+        """The name of the calibration that applies to a review."""
+        return f"{task}, {review.domain}" if review.domain in self.styles else task
 
     def _choose_precision(self, dev: Sequence[Review]) -> None:
         """Keep the eight-bit path only if there is enough dev data to show that it costs next to nothing."""
@@ -141,11 +185,11 @@ class SpanPair(Method[Window]):
         return self._fast
 
     def extract(self, reviews: Sequence[Review], task: Task) -> list[Review]:
-        calibration = Calibration(**self.state["calibration"].get(task, {}))
-        results = []
+        task, results = self._ranked_as(task), []
         for start in range(0, len(reviews), _CHUNK):
             chunk = reviews[start : start + _CHUNK]
             for review, own, domain in zip(chunk, *self.candidates(chunk, task), strict=True):
+                calibration = Calibration(**self.state["calibration"].get(self._scale(review, task), {}))
                 quads = _select(review.text, own, calibration)
                 results.append(Review(review.id, review.text, quads, review.domain or domain))
         return results
@@ -156,7 +200,7 @@ class SpanPair(Method[Window]):
     ) -> tuple[list[list[Candidate]], list[str | None]]:
         """Each review's candidates, likeliest first, and the domain whose categories they use."""
         texts = [review.text for review in reviews]
-        by_review = cut(texts, self.tokenizer, self.state["window"])
+        by_review = self._windows(reviews)
         windows = [window for own in by_review for window in own]
         votes = torch.zeros(len(reviews), len(self.domains), device=device())
         batches = list(micro_batches(windows, len, _PREDICTION_TOKENS[device().type]))
@@ -166,6 +210,7 @@ class SpanPair(Method[Window]):
         ):
             votes.index_add_(0, torch.tensor([window.review for window in batch], device=device()), own)
             parts.append(pairs)
+        votes[:, [name in self.styles for name in self.domains]] = -math.inf  # A style is never guessed.
         chosen = [
             self.domains.index(review.domain) if review.domain in self.domains else guess
             for review, guess in zip(reviews, votes.argmax(1).tolist(), strict=True)
@@ -173,7 +218,13 @@ class SpanPair(Method[Window]):
         names = [self.domains[i] or None if own else None for i, own in zip(chosen, by_review, strict=True)]
         if not parts:
             return [[] for _ in reviews], names
-        return rank(Pairs.join(parts), texts, self.categories, self.banned[chosen], task), names
+        ranked = rank(Pairs.join(parts), texts, self.categories, self.banned[chosen], task)
+        if task != "tasd":
+            ranked = [
+                pooled(own) if self._is_tolerant(review) else without_rivals(own)
+                for review, own in zip(reviews, ranked, strict=True)
+            ]
+        return ranked, names
 
     def save_weights(self, path: Path) -> None:
         weights.save_changes(self.network, self.build(), path)

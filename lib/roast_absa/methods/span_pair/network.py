@@ -24,6 +24,8 @@ _SPAN_PRIOR = -5.0
 _DISTANCES, _SENTENCES = 24, 6
 _PAD_TO = 8
 _UNSEEN_WORD = 0.1
+#: The encoder's output states are about this much larger than its input embeddings.
+_STYLE_GAIN = 10
 
 
 @dataclass
@@ -33,6 +35,7 @@ class Batch:
     tokens: Tensor  # [window, token, column]
     mask: Tensor  # [window, token]
     owned: Tensor  # [window, token]
+    style: Tensor  # [window]
 
     @classmethod
     def of(cls, windows: Sequence[Window]) -> "Batch":
@@ -42,7 +45,8 @@ class Batch:
         for row, window in enumerate(windows):
             tokens[row, : len(window)], mask[row, : len(window)] = window.tokens, True
             owned[row, window.owned.start : window.owned.stop] = True
-        return cls(*(torch.from_numpy(array).to(device()) for array in (tokens, mask, owned)))
+        style = np.array([window.style for window in windows], np.int64)
+        return cls(*(torch.from_numpy(array).to(device()) for array in (tokens, mask, owned, style)))
 
     def identify(self, first: Tensor, last: Tensor) -> Tensor:
         """A number per span [window, span] that is equal for spans with the same tokens and case."""
@@ -71,14 +75,19 @@ class Network(nn.Module):
     #: How strongly each token speaks for each domain, by naive Bayes.
     domain_words: Tensor
 
-    def __init__(self, backbone: Any, categories: Sequence[str], domains: int) -> None:
+    def __init__(
+        self, backbone: Any, categories: Sequence[str], domains: int, styles: int = 0, target_spacing: int = 8
+    ) -> None:
         super().__init__()
         self.backbone = backbone
+        #: A window gets one more candidate for every so many tokens, by role.
+        self.spacing = (target_spacing, 4)
         #: Activation ranges for the eight-bit path; empty unless that path proved accurate.
         self.ranges = torch.empty(0)
         words = backbone.get_input_embeddings().requires_grad_(False)
         size = backbone.config.hidden_size
         self.shape = _zero_embedding(SHAPES, words.embedding_dim)
+        self.style = _zero_embedding(1 + styles, size, fixed=0) if styles else None
         self.drop = nn.Dropout(0.1)
         self.domain = nn.Linear(size, domains)
         self.register_buffer("domain_words", torch.zeros(words.num_embeddings, domains))
@@ -103,11 +112,13 @@ class Network(nn.Module):
             self.label_count.bias.fill_(-4)
 
     def encode(self, batch: Batch, ids: Tensor | None = None) -> Tensor:
-        """Token states [window, token, feature]."""
+        """Token states [window, token, feature]. A style shifts what goes in and what comes out."""
         words = self.backbone.get_input_embeddings()(batch.tokens[..., ID] if ids is None else ids)
         inputs = words + self.shape(batch.tokens[..., SHAPE])
-        states: Tensor = self.drop(self.backbone(inputs_embeds=inputs, attention_mask=batch.mask)[0])
-        return states
+        style = 0 if self.style is None else self.style(batch.style)[:, None]
+        states = self.backbone(inputs_embeds=inputs + style, attention_mask=batch.mask)[0]
+        styled: Tensor = self.drop(states + _STYLE_GAIN * style)
+        return styled
 
     def domains(self, batch: Batch, states: Tensor) -> Tensor:
         """Domain logits [window, domain]."""
@@ -153,7 +164,7 @@ class Network(nn.Module):
     ) -> Candidates:
         """The likeliest spans of a role, more in longer windows. Training forces the gold ones in."""
         logits = logits[:, role].flatten(1)
-        quota = 8 + batch.mask.sum(1) // (8 if role == TARGETS else 4)
+        quota = 8 + batch.mask.sum(1) // self.spacing[role]
         ranked = logits.detach()
         if forced is None:
             quota = quota.minimum((ranked > _SPAN_PRIOR - 1).sum(1))
@@ -270,5 +281,7 @@ def _count(raw: Tensor) -> Tensor:
     return 1 + functional.softplus(raw[..., 0].float())
 
 
-def _zero_embedding(count: int, size: int) -> nn.Embedding:
-    return nn.Embedding.from_pretrained(torch.zeros(count, size), freeze=False)  # type: ignore[no-any-return]
+def _zero_embedding(count: int, size: int, fixed: int | None = None) -> nn.Embedding:
+    """Starts at zero, where the row `fixed` stays."""
+    zeros = torch.zeros(count, size)
+    return nn.Embedding.from_pretrained(zeros, freeze=False, padding_idx=fixed)  # type: ignore[no-any-return]

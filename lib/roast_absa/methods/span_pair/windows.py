@@ -40,6 +40,8 @@ class Window:
     #: It answers for the opinions that start at these tokens; the others are context.
     owned: range
     domain: int = 0
+    #: Whose manner of labelling it follows; 0 is the model's own.
+    style: int = 0
     gold: list[tuple[int, ...]] = field(default_factory=list)
 
     def __len__(self) -> int:
