@@ -17,9 +17,9 @@ from tabulate import tabulate
 
 from roast_absa import formats, scoring
 from roast_absa.analyst import Extractor, load
-from roast_absa.corpus import dmaste, release
+from roast_absa.corpus import dmaste, domains, release
 from roast_absa.general import labels
-from roast_absa.report.calibration import expected_error
+from roast_absa.report.results.calibration import expected_error
 from roast_absa.reviews import Review, Task
 from roast_absa.scoring import overlap
 
@@ -68,7 +68,7 @@ def unseen_products(extractor: Extractor) -> Iterator[Row]:
 
 
 def corpus(extractor: Extractor) -> Iterator[Row]:
-    files = [release.load(domain, "test") for domain in release.ENGLISH]
+    files = [release.load(domain, "test") for domain in domains.ENGLISH]
     found = [list(extractor(file, file[0].domain)) for file in files]
     yield from exact("ROAST's quads, with --domain", "40", files, found, "roast")
 

@@ -44,6 +44,41 @@ def test_no_texts_give_an_empty_table(extractor):
     assert extractor([]).to_frame().shape == (0, 12)
 
 
+def test_columns_have_the_same_types_whatever_was_found(extractor):
+    types = [extractor(texts).to_frame().dtypes.to_dict() for texts in ([], [""], [STAFF])]
+    assert types[0] == types[1] == types[2]
+    assert extractor([""]).to_frame()["target"].isna().all()
+
+
+def test_each_text_may_have_its_own_domain_in_any_letter_case(extractor):
+    results = extractor([STAFF] * 3, pd.Series(["Hotels", "PHONES_ENG", None]))
+    assert [result.domain for result in results] == ["hotels", "phones_eng", extractor(STAFF).domain]
+    with pytest.raises(RoastError, match="2 texts but 1 domain"):
+        extractor([STAFF, STAFF], ["hotels"])
+    with pytest.raises(RoastError, match="Unknown domain 'hotel'"):
+        extractor([STAFF], ["hotel"])
+
+
+def test_a_used_extractor_is_pickled_as_a_small_reference(extractor):
+    expected = extractor(STAFF, "hotels")
+    pickled = pickle.dumps(extractor)
+    assert len(pickled) < 1000
+    assert b"span_pair" not in pickled
+    assert pickle.loads(pickled)(STAFF, "hotels") == expected
+
+
+def test_the_least_score_replaces_the_threshold_for_one_call(extractor):
+    text = "Lovely staff. The room was a bit small I suppose, and we had to wait for the lift now and then."
+    usual = extractor(text).quads
+    more = extractor(text, min_score=0.01).quads
+    best = max(quad.score for quad in usual)
+    assert set(usual) < set(more)
+    assert [quad.score for quad in extractor(text, min_score=best - 1e-4).quads] == [best]
+    assert extractor(text).quads == usual
+    with pytest.raises(RoastError, match="from 0 to 1"):
+        extractor(text, min_score=50)
+
+
 @pytest.mark.parametrize(
     "texts", [pd.DataFrame({"text": [STAFF]}), {"text": STAFF}, [[STAFF]], STAFF.encode()]
 )

@@ -144,3 +144,15 @@ def test_a_mistake_is_one_message_and_changes_nothing(roast, arguments, message)
     assert done.exit_code == 1
     assert message in done.stderr
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_domain_column_is_read_in_any_letter_case_and_unknown_names_are_reported(roast):
+    Path("in.csv").write_text("id,domain,review\n1,Hotels,Cheap and tasty.\n2,hotel,Cheap and tasty.\n")
+    result = roast("predict", "in.csv", "--out", "out.jsonl")
+    assert formats.read("out.jsonl")[0].domain == "hotels"
+    assert "unknown domain, such as 'hotel': 1." in result.stdout
+
+
+def test_no_opinion_reaches_a_least_score_of_one(roast):
+    Path("in.txt").write_text("The staff were very friendly.\n")
+    assert "Opinions: 0." in roast("predict", "in.txt", "--out", "out.csv", "--min-score", "1").stdout

@@ -90,7 +90,9 @@ def test_the_committed_census_is_what_the_corpus_gives(tmp_path, monkeypatch):
     # A corpus may hold a file that the census has not counted yet, or a user's own version of one.
     comparable = set(outcome.changed) - set(outcome.unpinned) - {"movies_telugu/quads/train"}
     assert comparable == set()
-    assert len(outcome.counted) + len(outcome.kept) + len(outcome.missing) == len(release.pins())
+    assert len(outcome.counted) + len(outcome.kept) + len(outcome.missing) == sum(
+        "DMASTE" not in pin.repository for pin in release.pins()
+    )
 
 
 def test_the_census_stays_small():

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from roast_absa.cli import main
-from roast_absa.corpus import download, release
+from roast_absa.corpus import dmaste, download, release
 
 # The hashes are those of `git hash-object`.
 CONTENT = {"a.txt": b"hello\n", "b.txt": b"test content\n"}
@@ -108,6 +108,8 @@ def test_the_manifest_pins_exactly_the_files_that_are_read():
         for domain in domains
         for split in release.SPLITS
     ]
+    products = (*dmaste.TRAINING_DOMAINS, *dmaste.UNSEEN_DOMAINS)
+    read += [dmaste.relative_path(domain, split) for domain in products for split in dmaste.splits(domain)]
     assert sorted(pin.relative_path for pin in release.pins()) == sorted(read)
 
 

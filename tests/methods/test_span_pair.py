@@ -1,4 +1,5 @@
 import json
+import pickle
 from dataclasses import replace
 
 import pytest
@@ -113,6 +114,38 @@ def test_triplets_train_without_categories():
     assert score(triplets, model.predict(triplets), "aste").f1 == 100
     with pytest.raises(RoastError, match="trained for aste"):
         model.predict(triplets, "roast")
+
+
+def test_each_style_labels_the_same_text_in_its_own_manner():
+    plain = review("The bed was very soft.", ("bed", "comfort", "very soft", "positive"), domain=None)
+    terse = review(plain.text, ("bed", None, "soft", "positive"), domain="terse")
+    model = create(epochs=80, options={"masking": 0, "styles": ["terse"]}).fit([plain, terse])
+    found = model.predict([plain, terse], "aste")
+    assert [(r.domain, r.keys("aste")) for r in found] == [(r.domain, r.keys("aste")) for r in (plain, terse)]
+
+
+def test_emoji_are_told_apart_and_keep_their_offsets():
+    data = [
+        review(f"tea{face}", ("tea", "taste", face, polarity))
+        for face, polarity in (("👍🏽", "positive"), ("👎", "negative"))
+    ]
+    model = create(epochs=80, options={"masking": 0, "emoji": True}).fit(data)
+    assert score(data, model.predict(data)).f1 == 100
+
+
+def test_a_tolerant_model_does_not_hide_an_opinion_whose_category_is_in_doubt():
+    data = [review("Bad tea.", ("tea", f"kind{n}", "Bad", "negative")) for n in range(8)]
+    model = create(epochs=60, batch_size=8).fit(data)
+    assert not model.predict(data[:1])[0].quads
+    model.state["tolerant"] = True
+    (quad,) = model.predict(data[:1])[0].quads
+    assert quad.key("aste") == ("tea", None, "Bad", "negative")
+    assert quad.category.startswith("kind")
+
+
+def test_a_used_model_can_be_pickled(trained):
+    expected = trained.predict(HARD)
+    assert pickle.loads(pickle.dumps(trained)).predict(HARD) == expected
 
 
 def test_gold_it_cannot_express_is_counted():

@@ -3,14 +3,17 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
-from roast_absa import methods, writing_systems
+from roast_absa import languages, writing_systems
+from roast_absa.analyst.models import SHIPPED, Model
 from roast_absa.analyst.results import Result, Results
 from roast_absa.errors import RoastError, check_name
 from roast_absa.positions import locate
 from roast_absa.reviews import Review
+from roast_absa.wording import counted
 
 if TYPE_CHECKING:
     from roast_absa.methods.base import Method
@@ -26,82 +29,147 @@ _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 class Extractor:
-    """Finds the opinions in a string, or in each of a list or a pandas Series of them."""
+    """Finds the opinions in a string, or in each of a list or a pandas Series of them.
 
-    def __init__(self, method: "Method[Any]") -> None:
-        self.method = method
+    A review goes to the first model that knows its domain, and otherwise to the first of all.
+    """
+
+    def __init__(self, *models: "Method[Any] | Path") -> None:
+        self._models = [Model(source) for source in models]
+        self._by_domain = {name: model for model in reversed(self._models) for name in model.domains}
+        self._spellings = {name.casefold(): name for name in sorted(self._by_domain) if name}
+
+    @property
+    def method(self) -> "Method[Any]":
+        """The model that reads reviews without a domain."""
+        return self._models[0].method
 
     @property
     def domains(self) -> dict[str, list[str]]:
-        """The categories of each domain that the model knows. Labels without a domain are under ""."""
-        return dict(self.method.state.get("domains", {}))
+        """The categories of each domain that the extractor knows. Those for no domain are under ""."""
+        return {name: self._by_domain[name].domains[name] for name in sorted(self._by_domain)}
+
+    def find_domain(self, name: str) -> str | None:
+        """The known domain with this name, in any letter case."""
+        return name if name and name in self._by_domain else self._spellings.get(name.strip().casefold())
 
     @overload
-    def __call__(self, texts: str | Review | None, domain: str | None = None) -> Result: ...
+    def __call__(
+        self, texts: str | Review | None, domain: str | None = None, *, min_score: float | None = None
+    ) -> Result: ...
     @overload
-    def __call__(self, texts: Iterable[Any], domain: str | None = None) -> Results: ...
-    def __call__(self, texts: Any, domain: str | None = None) -> Result | Results:
+    def __call__(
+        self, texts: Iterable[Any], domain: Iterable[Any] | None = None, *, min_score: float | None = None
+    ) -> Results: ...
+    def __call__(self, texts: Any, domain: Any = None, *, min_score: float | None = None) -> Result | Results:
         """The result of one text, or one result for each text. Missing values keep their place.
 
-        `domain` restricts the categories; without it the model picks a domain for each review.
+        `domain` names the domain whose categories to use: one for all texts, or one for each, in their order.
+        `min_score` replaces the model's own threshold.
         """
         if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
-            return next(self.stream([_review("1", texts)], domain))
+            return self([texts], domain, min_score=min_score)[0]  # type: ignore[no-any-return]
         if isinstance(texts, Mapping) or getattr(texts, "ndim", 1) != 1:
             raise RoastError('Pass one column of texts, such as table["review"], not a whole table.')
         pandas = sys.modules.get("pandas")
         labels = texts.index if pandas and isinstance(texts, pandas.Series) else None
         named = enumerate(texts, 1) if labels is None else zip(labels, texts, strict=True)
-        return Results(self.stream((_review(str(id), text) for id, text in named), domain), labels)
+        reviews = [_review(str(id), text) for id, text in named]
+        if isinstance(domain, Iterable) and not isinstance(domain, str):
+            domains, domain = [self._known(name) for name in domain], None
+            if len(domains) != len(reviews):
+                raise RoastError(f"There are {counted(len(reviews), 'text')} but {counted(len(domains), 'domain')}.")
+            reviews = [replace(r, domain=name or r.domain) for r, name in zip(reviews, domains, strict=True)]
+        return Results(self.stream(reviews, domain, min_score=min_score), labels)
 
-    def stream(self, reviews: Iterable[Review], domain: str | None = None) -> Iterator[Result]:
+    def stream(
+        self, reviews: Iterable[Review], domain: str | None = None, *, min_score: float | None = None
+    ) -> Iterator[Result]:
         """A result for each review, in order, holding one chunk of them in memory at a time."""
-        domain = self._known(domain)
-        return (result for chunk in _chunks(reviews) for result in self._analyse(chunk, domain))
+        if min_score is not None and not 0 <= min_score <= 1:
+            raise RoastError(f"The least score must be from 0 to 1, not {min_score}.")
+        domain, tally = self._known(domain), languages.Tally()
+        tidied = (self._tidied(review, domain) for review in reviews)
+        return (result for chunk in _chunks(tidied) for result in self._analyse(chunk, tally, min_score))
 
     def __repr__(self) -> str:
-        settings, domains = self.method.settings, ", ".join(filter(None, self.domains))
+        settings, domains = self._models[0].settings, ", ".join(self._spellings.values())
         return f"<Extractor: {settings.method}, task {settings.task}{domains and ', domains ' + domains}>"
 
-    def _known(self, domain: str | None) -> str | None:
-        if domain is None or domain in self.domains:
-            return domain
-        known = {name.casefold(): name for name in self.domains if name}
-        name = known.get(domain.casefold(), domain)
-        check_name("domain", name, known.values())
+    def _known(self, domain: object) -> str | None:
+        if _is_missing(domain) or domain == "":
+            return None
+        name = self.find_domain(str(domain)) or str(domain)
+        check_name("domain", name, [known for known in self.domains if known])
         return name
 
-    def _analyse(self, reviews: list[Review], domain: str | None) -> Iterator[Result]:
-        reviews = [
-            Review(review.id, _HALF_CHARACTER.sub("\ufffd", review.text), domain=domain or review.domain)
-            for review in reviews
-        ]
-        checks = [self._check(review.text) for review in reviews]
-        readable = [review for review, (_, usable) in zip(reviews, checks, strict=True) if usable]
-        predicted = iter(self.method.predict(readable))
-        for review, (flag, usable) in zip(reviews, checks, strict=True):
-            found = _placed(next(predicted)) if usable else review
-            yield Result(review.id, review.text, found.quads, found.domain, flag=flag)
+    def _tidied(self, review: Review, domain: str | None) -> Review:
+        own = review.domain and (self.find_domain(review.domain) or review.domain)
+        return Review(review.id, _HALF_CHARACTER.sub("\ufffd", review.text), domain=domain or own)
 
-    def _check(self, text: str) -> tuple[str, bool]:
-        """The flag of a text, and whether the model should read it."""
+    def _analyse(
+        self, reviews: list[Review], tally: languages.Tally, min_score: float | None
+    ) -> Iterator[Result]:
+        checks = [self._check(review.text) for review in reviews]
+        tally.add([check.language for check in checks if check.language])
+        shares: dict[Model, dict[int, Review]] = {}
+        for at, (review, check) in enumerate(zip(reviews, checks, strict=True)):
+            if check.is_readable:
+                shares.setdefault(self._by_domain.get(review.domain or "", self._models[0]), {})[at] = review
+        found: dict[int, Review] = {}
+        for model, share in shares.items():
+            found |= zip(share, _predict(model.method, list(share.values()), min_score), strict=True)
+        for at, (review, check) in enumerate(zip(reviews, checks, strict=True)):
+            answer = found.get(at, review)
+            flag = tally.flag(check.language, bool(answer.quads)) if check.language else check.flag
+            yield Result(review.id, review.text, answer.quads, answer.domain, flag=flag)
+
+    def _check(self, text: str) -> "_Check":
+        """Judge a text by itself, so that its opinions never depend on its neighbours."""
         if not text.strip():
-            return "empty", False
+            return _Check(False, "empty")
         if len(text) > MAX_CHARACTERS:
-            return f"longer than {MAX_CHARACTERS:,} characters", False
-        trained = self.method.state.get("scripts")
+            return _Check(False, f"longer than {MAX_CHARACTERS:,} characters")
+        state = self._models[0].state
+        trained = state.get("scripts")
         shares = writing_systems.shares(text) if trained else {}
         untrained = {name: share for name, share in shares.items() if name not in (trained or ())}
-        share = sum(untrained.values())
-        if share < _PARTLY:
-            return "", True
-        flag = f"untrained script: {next(iter(untrained))}"
-        return (f"partly {flag}", True) if share < _MOSTLY else (flag, False)
+        if (share := sum(untrained.values())) >= _PARTLY:
+            flag = f"untrained script: {next(iter(untrained))}"
+            return _Check(True, f"partly {flag}") if share < _MOSTLY else _Check(False, flag)
+        guess = languages.guess(text, state.get("languages", ()))
+        return _Check(not guess.is_foreign, language=guess)
+
+
+class _Check(NamedTuple):
+    """Whether a text goes to a model; and its flag, or else the guess at its language that decides that."""
+
+    is_readable: bool
+    flag: str = ""
+    language: languages.Guess | None = None
 
 
 def load(model: Path | str | None = None) -> Extractor:
-    """The model in a folder that `roast train` wrote; by default the shipped English one."""
-    return Extractor(methods.load(methods.SHIPPED if model is None else model))
+    """The model in a folder that `roast train` wrote; by default the shipped ones.
+
+    Of those, the general model reads every review that does not name a domain of the corpus.
+    """
+    if model is None:
+        return Extractor(*SHIPPED.values())
+    extractor = Extractor(Path(model))
+    _ = extractor.method  # A damaged folder fails now, and a later change to it does not matter.
+    return extractor
+
+
+def _predict(method: "Method[Any]", reviews: list[Review], min_score: float | None) -> list[Review]:
+    usual, method.min_score = method.min_score, min_score
+    try:
+        found = method.predict(reviews)
+    finally:
+        method.min_score = usual
+    if min_score is not None and any(quad.score is None for review in found for quad in review.quads):
+        raise RoastError(f"{method.settings.method} gives its opinions no score, so there is no least score.")
+    return [_placed(review) for review in found]
 
 
 def _review(id: str, value: Any) -> Review:
@@ -111,9 +179,12 @@ def _review(id: str, value: Any) -> Review:
         return Review(id, str(value))
     if isinstance(value, Iterable | Path):
         raise RoastError(f"Review {id} is of type {type(value).__name__}, not a string.")
+    return Review(id, "" if _is_missing(value) else str(value))
+
+
+def _is_missing(value: object) -> bool:
     pandas = sys.modules.get("pandas")
-    is_missing = value is None or (pandas.isna(value) if pandas else value != value)
-    return Review(id, "" if is_missing else str(value))
+    return value is None or bool(pandas.isna(value) if pandas else value != value)
 
 
 def _placed(review: Review) -> Review:

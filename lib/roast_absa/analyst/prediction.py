@@ -24,6 +24,8 @@ class Summary:
     #: Reviews by flag, and by the domain whose categories they got.
     flags: Counter[str] = field(default_factory=Counter)
     domains: Counter[str] = field(default_factory=Counter)
+    #: Rows by what their column `domain` holds, where that is no domain of the model.
+    unknown_domains: Counter[str] = field(default_factory=Counter)
 
     def add(self, result: Result) -> None:
         """Count one more review."""
@@ -40,6 +42,9 @@ class Summary:
         if len(self.domains) > 1:
             counts = ", ".join(f"{name} ({count:,})" for name, count in self.domains.most_common())
             lines.append(f"Categories come from several domains: {counts}. --domain keeps them to one.")
+        if self.unknown_domains:
+            names = ", ".join(repr(name) for name, _ in self.unknown_domains.most_common(3))
+            lines.append(f"Rows read without their unknown domain, such as {names}: {self.unknown_domains.total():,}.")
         return "\n".join(lines)
 
 
@@ -51,6 +56,7 @@ def predict_file(
     column: str | None = None,
     worksheet: str | None = None,
     domain: str | None = None,
+    min_score: float | None = None,
     progress: bool = False,
 ) -> Summary:
     """Write the opinions of every row of `source`. Both files are checked before the model is loaded."""
@@ -62,8 +68,9 @@ def predict_file(
     with sheets.open_sheet(source, column, worksheet) as sheet:
         extractor = model if isinstance(model, Extractor) else load(model)
         rows, ahead = tee(sheet.rows)
-        results = extractor.stream((_review(row, extractor) for row in ahead), domain)
         summary = Summary(sheet.column)
+        reviews = (Review(row.id, row.text, domain=domain or _domain(row, extractor, summary)) for row in ahead)
+        results = extractor.stream(reviews, domain, min_score=min_score)
 
         def answers() -> Iterator[tuple[sheets.Row, Result]]:
             # Results come a chunk at a time, so only the mean rate says anything.
@@ -78,8 +85,10 @@ def predict_file(
     return summary
 
 
-def _review(row: sheets.Row, extractor: Extractor) -> Review:
-    """A column `domain` restricts a row's categories, where it names a domain of the model."""
-    domain = row.cells.get("domain")
-    is_known = isinstance(domain, str) and domain and domain in extractor.domains
-    return Review(row.id, row.text, domain=domain if is_known else None)
+def _domain(row: sheets.Row, extractor: Extractor, summary: Summary) -> str | None:
+    """A column `domain` chooses a row's categories, where it names a domain of the model."""
+    name = str(row.cells.get("domain") or "").strip()
+    known = extractor.find_domain(name)
+    if name and not known:
+        summary.unknown_domains[name] += 1
+    return known

@@ -42,10 +42,10 @@ class Result(Review):
 
 
 def frame(rows: list[tuple[Any, ...]]) -> "pd.DataFrame":
-    """Rows of results as a table whose offsets stay whole numbers beside missing ones."""
+    """Rows of results as a table whose columns have the same types whatever is missing from them."""
     import pandas as pd
 
-    types = {"score": "float64"} | dict.fromkeys(OFFSET_COLUMNS, "Int64")
+    types = dict.fromkeys(COLUMNS, "str") | {"score": "float64"} | dict.fromkeys(OFFSET_COLUMNS, "Int64")
     return pd.DataFrame(rows, columns=list(COLUMNS)).astype(types)
 
 
@@ -85,6 +85,7 @@ class Results(tuple[Result, ...]):
         table = frame([row for _, row in rows])
         if text:
             table.insert(0, "text", [self[at].text for at in positions])
+            table = table.astype({"text": "str"})
         return table.set_axis(positions if self.labels is None else self.labels.take(positions))
 
     def save(self, path: Path | str) -> None:

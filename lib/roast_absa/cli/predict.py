@@ -18,8 +18,14 @@ import click
 @click.option("--column", metavar="NAME", help="The column that holds the reviews, if that is not clear.")
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook, if that is not clear.")
 @click.option("--domain", help="Use only this domain's categories. [default: picked for each review]")
+@click.option(
+    "--min-score",
+    metavar="P",
+    type=click.FloatRange(0, 1),
+    help="Keep the opinions with at least this score. [default: the model's own threshold]",
+)
 def command(
-    source: Path, out: Path, model: Path | None, column: str | None, sheet: str | None, domain: str | None
+    source: Path, out: Path, model: Path | None, column: str | None, sheet: str | None, domain: str | None, min_score: float | None
 ) -> None:
     """Extract the opinions from a file of reviews.
 
@@ -32,5 +38,5 @@ def command(
     # again, and once more at exit, would take over a quarter of a short run.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    summary = predict_file(source, out, model, column=column, worksheet=sheet, domain=domain, progress=True)
+    summary = predict_file(source, out, model, column=column, worksheet=sheet, domain=domain, min_score=min_score, progress=True)
     click.echo(f"{summary}\nWrote {click.format_filename(out)}.")

@@ -15,14 +15,18 @@ UNSEEN_DOMAINS = ("book", "grocery", "office", "pet", "toy")
 STYLE = "dmaste"
 
 
-def path(domain: str, split: str) -> Path:
-    folder = "ia-dataset" if domain == "office" else "dataset"
-    return release.root() / "DMASTE" / folder / domain / f"{split}.txt"
+def splits(domain: str) -> tuple[str, ...]:
+    return release.SPLITS if domain in TRAINING_DOMAINS else ("dev", "test")
+
+
+def relative_path(domain: str, split: str) -> Path:
+    """Where a file lies below the corpus folder."""
+    return Path("DMASTE", "ia-dataset" if domain == "office" else "dataset", domain, f"{split}.txt")
 
 
 def load(domain: str, split: str) -> list[Review]:
     """The reviews of one file, in its order, with ids such as `beauty-train-7`."""
-    source = path(domain, split)
+    source = release.root() / relative_path(domain, split)
     if not source.is_file():
         raise RoastError(f"The corpus file {source} is missing. Run `roast download`.")
     return [replace(r, id=f"{domain}-{split}-{r.id}", domain=STYLE) for r in dmaste.read(source)]

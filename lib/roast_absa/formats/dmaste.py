@@ -7,10 +7,10 @@ import re
 import reprlib
 from pathlib import Path
 
-from roast_absa.formats import labels, lines, literals, words
+from roast_absa.formats import lines, spelling
 from roast_absa.reviews import Quad, Review, Span
 
-_PRODUCT_CATEGORY = re.compile(r"(?<=\])####[^\[\]]*$")
+_PRODUCT_CATEGORY = re.compile(r"(?<=\)\])####\w[^\[\]#]*$")
 
 
 def read(path: Path | str) -> list[Review]:
@@ -18,24 +18,32 @@ def read(path: Path | str) -> list[Review]:
     return list(lines.parsed(path, _review))
 
 
+def detect(path: Path) -> bool:
+    """Whether a line ends in a product category, or has an implicit target."""
+    return any(
+        lines.has_labels(line) and (_PRODUCT_CATEGORY.search(line) or "([-1], [" in line)
+        for line in lines.head(path)
+    )
+
+
 def _review(id: str, line: str) -> Review:
-    text, rows = literals.split(_PRODUCT_CATEGORY.sub("", line))
-    offsets = words.offsets(text)
+    text, rows = lines.split_labels(_PRODUCT_CATEGORY.sub("", line))
+    offsets = spelling.word_offsets(text)
     return Review(id, text, tuple(_quad(row, text, offsets) for row in rows))
 
 
-def _quad(row: object, text: str, offsets: list[words.Offsets]) -> Quad:
+def _quad(row: object, text: str, offsets: list[spelling.Offsets]) -> Quad:
     match row:
         case [[*target], [*opinion], polarity]:
             target_span, opinion_span = (_span(text, offsets, ends) for ends in (target, opinion))
-            return Quad(target_span, None, opinion_span, labels.polarity(polarity))
+            return Quad(target_span, None, opinion_span, spelling.polarity(polarity))
     raise ValueError(f"expected ([target range], [opinion range], polarity), found {reprlib.repr(row)}.")
 
 
-def _span(text: str, offsets: list[words.Offsets], ends: list[object]) -> Span | None:
+def _span(text: str, offsets: list[spelling.Offsets], ends: list[object]) -> Span | None:
     if ends == [-1]:
         return None
-    fragments = words.span(text, offsets, ends).spans
+    fragments = spelling.span_of_words(text, offsets, ends).spans
     if len(ends) > 2 or fragments[0] > fragments[-1]:
         raise ValueError(f"{reprlib.repr(ends)} is not a first and a last word.")
     return Span.at(text, (fragments[0][0], fragments[-1][1]))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from roast_absa.errors import InputError, RoastError, check_name
-from roast_absa.formats import acos, asqp, aste, brat, jsonl, review_xml
+from roast_absa.formats import acos, asqp, aste, brat, dmaste, jsonl, review_xml
 from roast_absa.reviews import Review
 from roast_absa.wording import remarks
 
@@ -38,6 +38,7 @@ FORMATS = {
         source_endings=(".jsonl",),
         destination_endings=(".jsonl", ".ndjson"),
     ),
+    "dmaste": Format(dmaste.read, dmaste.detect),
     "aste": Format(aste.read, aste.detect, aste.write, aste.losses),
     "tuples": Format(asqp.read_tuples, asqp.detect_tuples),
     "acos": Format(acos.read, acos.detect),

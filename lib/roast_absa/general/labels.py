@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from roast_absa.corpus import dmaste, release
+from roast_absa.corpus import dmaste, domains, release
 from roast_absa.files import BUNDLE
-from roast_absa.formats import labels, lines
+from roast_absa.formats import lines, spelling
 from roast_absa.positions import locate
 from roast_absa.reviews import Quad, Review, Span
 
@@ -50,10 +50,10 @@ def real(path: Path = REAL) -> list[Review]:
 
 def write_real(reviews: Iterable[Review], path: Path = REAL) -> None:
     """Store labelled training reviews of the corpora as offsets and hashes, without their text."""
-    ids = {review.text.strip(): review for review in reversed(_corpus_reviews())}
+    sources = {review.text.strip(): review for review in reversed(_corpus_reviews())}
 
     def line(review: Review) -> str:
-        source = ids[review.text]
+        source = sources[review.text.strip()]
         indent = source.text.index(review.text)
 
         def extent(span: Span | None) -> list[int] | None:
@@ -67,7 +67,7 @@ def write_real(reviews: Iterable[Review], path: Path = REAL) -> None:
 
 
 def _corpus_reviews() -> list[Review]:
-    files = [release.load(domain, "train") for domain in release.ENGLISH]
+    files = [release.load(domain, "train") for domain in domains.ENGLISH]
     files += [dmaste.load(domain, "train") for domain in dmaste.TRAINING_DOMAINS]
     return [review for file in files for review in file]
 
@@ -92,5 +92,5 @@ def _quad(text: str, label: str) -> Quad:
                 if phrase not in text:
                     raise ValueError(f"{phrase!r} is not in the review.")
             named = None if target == "-" else Span(target)
-            return Quad(named, category, Span(opinion), labels.polarity(polarity))
+            return Quad(named, category, Span(opinion), spelling.polarity(polarity))
     raise ValueError(f"expected target | opinion | category | polarity, found {label.strip()!r}.")

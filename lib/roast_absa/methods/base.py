@@ -41,6 +41,8 @@ class Method(ABC, Generic[Example]):
     #: Adam's epsilon, and whether it corrects its bias: some originals use a variant that does not.
     adam_epsilon = 1e-8
     adam_bias_correction = True
+    #: Replaces the threshold of a method that returns the quads whose score passes one.
+    min_score: float | None = None
 
     def __init__(self, settings: Settings) -> None:
         self.settings = completed(settings)

@@ -8,6 +8,8 @@ from roast_absa.reviews import TASKS
 
 #: The model that was trained on the corpus's four English domains.
 SHIPPED = Path(__file__).resolve().parent / "english"
+#: The model for reviews of any business, which `roast_absa.general.build` makes from that one.
+GENERAL = SHIPPED.with_name("general")
 
 SPAN_PAIR = Spec(
     "span-pair",

@@ -51,6 +51,10 @@ class SpanPair(Method[Window]):
     network: Network
     _fast: Network | None = None
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The fast copy suits one machine only, and is made again where it is needed."""
+        return self.__dict__ | {"_fast": None}
+
     def survey(self, reviews: Sequence[Review]) -> dict[str, Any]:
         domains: dict[str, set[str]] = {}
         for review in reviews:
@@ -190,6 +194,8 @@ class SpanPair(Method[Window]):
             chunk = reviews[start : start + _CHUNK]
             for review, own, domain in zip(chunk, *self.candidates(chunk, task), strict=True):
                 calibration = Calibration(**self.state["calibration"].get(self._scale(review, task), {}))
+                if self.min_score is not None:
+                    calibration = calibration._replace(threshold=self.min_score)
                 quads = _select(review.text, own, calibration)
                 results.append(Review(review.id, review.text, quads, review.domain or domain))
         return results

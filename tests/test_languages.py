@@ -1,0 +1,65 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from roast_absa import languages
+from roast_absa.general import labels
+
+PORTUGUESE = "O produto chegou quebrado e ninguém responde às minhas mensagens."
+
+
+def written(code):
+    return [review.text for review in labels.read(labels.WRITTEN / "languages" / f"{code}.txt")]
+
+
+def flags(texts, has_opinions=False):
+    guesses, tally = [languages.guess(text, ["en"]) for text in texts], languages.Tally()
+    tally.add(guesses)
+    return [tally.flag(guess, has_opinions) for guess in guesses]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ok",
+        "Nice",
+        "gud app",
+        "vry bad servis drivr cancl evry tym",
+        "tiramisu, gnocchi and bruschetta were great",
+        "WORST EVER!!!",
+        "Super👍👍🎊🎉",
+        "SuperðŸ‘ŒðŸ‘ŒðŸŽŠðŸŽ‰",
+        "10/10",
+    ],
+)
+def test_short_or_misspelt_english_is_not_foreign(text):
+    assert not languages.guess(text, ["en"]).is_foreign
+
+
+@pytest.mark.parametrize(("code", "name"), [("pt", "Portuguese"), ("de", "German"), ("it", "Italian")])
+def test_every_review_of_a_foreign_file_is_flagged(code, name):
+    assert all(flag.endswith(f"untrained language: {name}") for flag in flags(written(code)))
+
+
+def test_a_short_review_leans_on_its_file():
+    assert flags(["Amei"], has_opinions=True) == [""]
+    assert flags(["Amei", PORTUGUESE], has_opinions=True)[0] == "perhaps untrained language: Portuguese"
+    assert flags(["The room was very clean.", PORTUGUESE])[0] == ""
+
+
+def test_a_training_set_tells_its_languages():
+    english = [review.text for review in labels.read(labels.WRITTEN / "goods.txt")]
+    assert languages.used_in(english) == ["en"]
+    assert languages.used_in(english + written("es")) == ["en", "es"]
+    assert not languages.guess(PORTUGUESE, languages.used_in(written("pt"))).is_foreign
+
+
+def test_a_language_that_the_identifier_lacks_rules_nothing_out():
+    assert languages.used_in(written("hi-Latn")) == []
+    assert not languages.guess(PORTUGUESE, []).is_foreign
+
+
+@given(st.text())
+def test_any_text_has_a_flag_or_none(text):
+    (flag,) = flags([text])
+    assert flag == "" or "untrained language" in flag
