@@ -80,7 +80,9 @@ def exact(
     for gold, predicted in zip(files, found, strict=True):
         scores.append(scoring.score(gold, predicted, task).f1)
         pairs = zip(gold, predicted, strict=True)
-        errors.append(expected_error([(q.score or 0, q.key(task) in g.keys(task)) for g, p in pairs for q in p.quads]))
+        errors.append(
+            expected_error([(q.score or 0, q.key(task) in g.keys(task)) for g, p in pairs for q in p.quads])
+        )
     yield f"{name}: mean exact F1", f"{np.mean(scores):.1f}", aim
     yield "… calibration error, least and most", f"{min(errors):.3f}, {max(errors):.3f}", "0.05"
 
@@ -91,8 +93,12 @@ def behaviour(extractor: Extractor) -> Iterator[Row]:
     for name, cases in labels.read_folder(labels.BEHAVIOUR).items():
         found = list(zip(cases, extractor([case.text for case in cases]), strict=True))
         scores = [overlap.score([case], [result], "aste") for case, result in found]
-        passed[name] = [s.f1 >= MANY_F1 if s.gold >= MANY else s.hits == s.gold == s.predicted for s in scores]
-        verdicts += [{q.polarity for q in case.quads} == {q.polarity for q in result.quads} for case, result in found]
+        passed[name] = [
+            s.f1 >= MANY_F1 if s.gold >= MANY else s.hits == s.gold == s.predicted for s in scores
+        ]
+        verdicts += [
+            {q.polarity for q in case.quads} == {q.polarity for q in result.quads} for case, result in found
+        ]
         if (total := scoring.total(scores)).gold >= MANY * len(cases):
             yield "Reviews of 50 opinions: recall", f"{total.recall:.1f}", ""
     every = [outcome for outcomes in passed.values() for outcome in outcomes]

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from roast_absa import formats
 from roast_absa.analyst import extractor as extractor_module
 from roast_absa.sheets.write import MAX_CELL
 

@@ -21,7 +21,7 @@ def test_a_bad_range_is_refused_with_its_line(tmp_path, indices):
         formats.read(tmp_path / "a.txt")
 
 
-@pytest.mark.parametrize(("domain", "reviews"), [("office", 349), ("pet", 340)])
+@pytest.mark.parametrize(("domain", "reviews"), [("office", 351), ("pet", 340)])
 def test_the_real_files_are_recognised(domain, reviews):
     path = release.root() / dmaste.relative_path(domain, "test")
     if not path.is_file():

@@ -13,7 +13,9 @@ from roast_absa.reviews import identity
 
 WRITTEN = [review for file in labels.read_folder(labels.WRITTEN).values() for review in file]
 needs_corpora = pytest.mark.skipif(
-    not (release.has("hotels", "train") and (release.root() / dmaste.relative_path("home", "train")).is_file()),
+    not (
+        release.has("hotels", "train") and (release.root() / dmaste.relative_path("home", "train")).is_file()
+    ),
     reason="needs ROAST and DMASTE",
 )
 

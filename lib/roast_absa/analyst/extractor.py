@@ -78,7 +78,9 @@ class Extractor:
         if isinstance(domain, Iterable) and not isinstance(domain, str):
             domains, domain = [self._known(name) for name in domain], None
             if len(domains) != len(reviews):
-                raise RoastError(f"There are {counted(len(reviews), 'text')} but {counted(len(domains), 'domain')}.")
+                raise RoastError(
+                    f"There are {counted(len(reviews), 'text')} but {counted(len(domains), 'domain')}."
+                )
             reviews = [replace(r, domain=name or r.domain) for r, name in zip(reviews, domains, strict=True)]
         return Results(self.stream(reviews, domain, min_score=min_score), labels)
 

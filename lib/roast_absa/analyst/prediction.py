@@ -44,7 +44,9 @@ class Summary:
             lines.append(f"Categories come from several domains: {counts}. --domain keeps them to one.")
         if self.unknown_domains:
             names = ", ".join(repr(name) for name, _ in self.unknown_domains.most_common(3))
-            lines.append(f"Rows read without their unknown domain, such as {names}: {self.unknown_domains.total():,}.")
+            lines.append(
+                f"Rows read without their unknown domain, such as {names}: {self.unknown_domains.total():,}."
+            )
         return "\n".join(lines)
 
 
@@ -69,7 +71,9 @@ def predict_file(
         extractor = model if isinstance(model, Extractor) else load(model)
         rows, ahead = tee(sheet.rows)
         summary = Summary(sheet.column)
-        reviews = (Review(row.id, row.text, domain=domain or _domain(row, extractor, summary)) for row in ahead)
+        reviews = (
+            Review(row.id, row.text, domain=domain or _domain(row, extractor, summary)) for row in ahead
+        )
         results = extractor.stream(reviews, domain, min_score=min_score)
 
         def answers() -> Iterator[tuple[sheets.Row, Result]]:

@@ -25,7 +25,13 @@ import click
     help="Keep the opinions with at least this score. [default: the model's own threshold]",
 )
 def command(
-    source: Path, out: Path, model: Path | None, column: str | None, sheet: str | None, domain: str | None, min_score: float | None
+    source: Path,
+    out: Path,
+    model: Path | None,
+    column: str | None,
+    sheet: str | None,
+    domain: str | None,
+    min_score: float | None,
 ) -> None:
     """Extract the opinions from a file of reviews.
 
@@ -38,5 +44,7 @@ def command(
     # again, and once more at exit, would take over a quarter of a short run.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    summary = predict_file(source, out, model, column=column, worksheet=sheet, domain=domain, min_score=min_score, progress=True)
+    summary = predict_file(
+        source, out, model, column=column, worksheet=sheet, domain=domain, min_score=min_score, progress=True
+    )
     click.echo(f"{summary}\nWrote {click.format_filename(out)}.")

@@ -29,14 +29,14 @@ _SHORT_WORDS = 10
 _HELD_REAL, _HELD_WRITTEN = 130, 100
 _CARD = {
     "started from": "the corpus model",
-    "data": "reviews of ROAST (Chebolu et al., Apache-2.0) and DMASTE (Xu et al., MIT) and model-written ones, "
-    "all model-labelled with the general categories; and DMASTE's training sets, labelled by its annotators",
+    "data": "reviews of ROAST (Chebolu et al., Apache-2.0), of DMASTE (Xu et al., MIT) and by a model, all "
+    "model-labelled with the general categories; and DMASTE's training sets, labelled by its annotators",
     "note": "the count of training reviews includes each repeat and variation",
 }
 
 
 def training_reviews() -> tuple[list[Review], list[Review]]:
-    """Every pass over the data as one list, each pass with variations of its own; and the reviews held out."""
+    """All passes over the data as one list, each with variations of its own; and the reviews held out."""
     rng, files = random.Random(0), labels.read_folder(labels.WRITTEN)
     real, written = labels.real(), _outside_suite([review for file in files.values() for review in file])
     held = rng.sample(real, _HELD_REAL) + rng.sample(written, _HELD_WRITTEN)

@@ -41,7 +41,9 @@ def joined(reviews: Sequence[Review]) -> Review:
     text, quads = "", list[Quad]()
     for review in reviews:
         by = len(text)
-        quads += (replace(q, target=_moved(q.target, by), opinion=_moved(q.opinion, by)) for q in review.quads)
+        quads += (
+            replace(q, target=_moved(q.target, by), opinion=_moved(q.opinion, by)) for q in review.quads
+        )
         text += review.text + (". " if review.text[-1].isalnum() else " ")
     return Review(reviews[0].id, text, tuple(quads))
 

@@ -155,7 +155,9 @@ def pooled(ranked: list[Candidate]) -> list[Candidate]:
     return _likeliest_first(found)
 
 
-def _readings(ranked: list[Candidate], rivals: Callable[[Candidate, Candidate], bool]) -> list[list[Candidate]]:
+def _readings(
+    ranked: list[Candidate], rivals: Callable[[Candidate, Candidate], bool]
+) -> list[list[Candidate]]:
     """Each candidate that has no likelier rival, followed by its own rivals."""
     groups: list[list[Candidate]] = []
     covering: dict[int, list[list[Candidate]]] = {}  # By block of text, to stay linear in a very long review.

@@ -39,7 +39,8 @@ _INT8_DEV_REVIEWS, _INT8_COST = 100, 0.3
 class SpanPair(Method[Window]):
     """The options, all of which may be left out:
 
-    - `masking`, the share of input tokens hidden in training, and `layers`, how many of the encoder's to keep;
+    - `masking`, the share of input tokens hidden in training;
+    - `layers`, how many of the encoder's to keep;
     - `styles`, the domains that are labelled in a manner of their own. A review has to name such a domain;
     - `emoji`, whether they are spelt out for the encoder;
     - `target_spacing`, the tokens of a window for each candidate target.
