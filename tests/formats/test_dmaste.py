@@ -5,11 +5,12 @@ from roast_absa.corpus import dmaste, release
 from roast_absa.errors import InputError
 
 LINE = "The lid does not fit . Works though .####[([1], [2, 4], 'NEG'), ([-1], [6], 'POS')]"
+MARKED = "[ia] The lid does not fit . Works though .####[([2], [3, 5], 'NEG'), ([0], [7], 'POS')]"
 
 
-@pytest.mark.parametrize("ending", ["", "####Home_and_Kitchen"])
-def test_two_indices_are_a_range_and_minus_one_is_implicit(tmp_path, ending):
-    (tmp_path / "a.txt").write_text(LINE + ending + "\n")
+@pytest.mark.parametrize("line", [LINE, f"{LINE}####Home_and_Kitchen", MARKED])
+def test_two_indices_are_a_range_and_a_target_may_be_implicit(tmp_path, line):
+    (tmp_path / "a.txt").write_text(line + "\n")
     (review,) = formats.read(tmp_path / "a.txt")
     assert review.keys() == {("lid", None, "does not fit", "negative"), (None, None, "Works", "positive")}
 

@@ -1,6 +1,7 @@
 """DMASTE's text files: `text####[([first word, last word], [first, last], 'POS')]####product category`.
 
-They look like ASTE files, but two indices are a range, and -1 is an implicit target.
+They look like ASTE files, but two indices are a range, and -1 is an implicit target. The files under
+`ia-dataset/` put the word `[ia]` before each text instead, and point to that.
 """
 
 import re
@@ -11,6 +12,7 @@ from roast_absa.formats import lines, spelling
 from roast_absa.reviews import Quad, Review, Span
 
 _PRODUCT_CATEGORY = re.compile(r"(?<=\)\])####\w[^\[\]#]*$")
+_IMPLICIT = "[ia] "
 
 
 def read(path: Path | str) -> list[Review]:
@@ -19,16 +21,19 @@ def read(path: Path | str) -> list[Review]:
 
 
 def detect(path: Path) -> bool:
-    """Whether a line ends in a product category, or has an implicit target."""
+    """Whether a line ends in a product category, or has either mark of an implicit target."""
     return any(
-        lines.has_labels(line) and (_PRODUCT_CATEGORY.search(line) or "([-1], [" in line)
+        lines.has_labels(line)
+        and (_PRODUCT_CATEGORY.search(line) or "([-1], [" in line or line.startswith(_IMPLICIT))
         for line in lines.head(path)
     )
 
 
 def _review(id: str, line: str) -> Review:
     text, rows = lines.split_labels(_PRODUCT_CATEGORY.sub("", line))
-    offsets = spelling.word_offsets(text)
+    marks = [(0, 0)] if text.startswith(_IMPLICIT) else []
+    text = text.removeprefix(_IMPLICIT)
+    offsets = marks + spelling.word_offsets(text)
     return Review(id, text, tuple(_quad(row, text, offsets) for row in rows))
 
 
@@ -46,4 +51,4 @@ def _span(text: str, offsets: list[spelling.Offsets], ends: list[object]) -> Spa
     fragments = spelling.span_of_words(text, offsets, ends).spans
     if len(ends) > 2 or fragments[0] > fragments[-1]:
         raise ValueError(f"{reprlib.repr(ends)} is not a first and a last word.")
-    return Span.at(text, (fragments[0][0], fragments[-1][1]))
+    return Span.at(text, (fragments[0][0], fragments[-1][1])) if fragments[-1][1] else None

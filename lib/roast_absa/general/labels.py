@@ -57,7 +57,7 @@ def write_real(reviews: Iterable[Review], path: Path = REAL) -> None:
         indent = source.text.index(review.text)
 
         def extent(span: Span | None) -> list[int] | None:
-            return span and [at + indent for at in span.spans[0]]
+            return [at + indent for at in span.spans[0]] if span else None
 
         opinions = [[extent(q.target), extent(q.opinion), q.category, q.polarity] for q in review.quads]
         row = {"id": source.id, "sha256": _hash(source.text), "opinions": opinions}
