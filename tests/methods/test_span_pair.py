@@ -75,7 +75,7 @@ def test_domain_is_picked_unless_given(trained):
 def test_saved_model_is_safetensors_and_json_and_predicts_the_same(trained, tmp_path):
     trained.save(tmp_path / "model")
     assert {path.suffix for path in tmp_path.rglob("*.*")} <= {".json", ".safetensors", ".md", ".txt"}
-    assert json.loads((tmp_path / "model/model.json").read_text())["format"] == 1
+    assert json.loads((tmp_path / "model/model.json").read_text())["format"] == 2
     loaded = methods.load(tmp_path / "model")
     assert loaded.settings == trained.settings
     assert [r.keys() for r in loaded.predict(HARD)] == [r.keys() for r in trained.predict(HARD)]
@@ -83,14 +83,16 @@ def test_saved_model_is_safetensors_and_json_and_predicts_the_same(trained, tmp_
 
 def test_standalone_model_needs_no_hub_and_notices_another_base(trained, tmp_path):
     trained.save(tmp_path)
-    description = tmp_path / "model.json"
-    description.write_text(description.read_text().replace(TINY, "/no/such/model"))
+    moved = methods.load(tmp_path)
+    moved.settings = replace(moved.settings, backbone="/no/such/model")
+    moved.save(tmp_path)
     assert score(HARD, methods.load(tmp_path).predict(HARD)).f1 == 100
     create(epochs=1, backbone="/no/such/model").fit(HARD, init=tmp_path).save(tmp_path)
     base = tmp_path / "backbone/model.safetensors"
     save_file({name: 2 * value for name, value in load_file(base).items()}, base)
+    moved.settings = replace(moved.settings, backbone=str(base.parent))
     with pytest.raises(RoastError, match="another version of its base"):
-        methods.load(tmp_path)
+        moved.load_weights(tmp_path / "weights.safetensors")
 
 
 def test_saving_never_replaces_other_files(trained, tmp_path):

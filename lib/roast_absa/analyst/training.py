@@ -7,6 +7,7 @@ from tempfile import TemporaryFile
 
 from roast_absa import formats, methods
 from roast_absa.analyst.extractor import Extractor
+from roast_absa.analyst.training_labels import category_remarks, hold_out
 from roast_absa.analyst.training_plan import guessed_domains, plan
 from roast_absa.errors import RoastError
 from roast_absa.methods import registry
@@ -14,9 +15,6 @@ from roast_absa.reviews import Review, unseen
 from roast_absa.scoring import Score, score
 
 Labelled = Path | str | Sequence[Review]
-
-#: A fifth of the reviews is held out, but no more than this many.
-_DEV_SHARE, _DEV_REVIEWS = 0.2, 500
 
 
 @dataclass(frozen=True)
@@ -59,10 +57,13 @@ def train(
     if epochs is not None and epochs < 1:
         raise RoastError("Train for at least one epoch.")
     reviews = _read(labelled, format)
+    if guessed := guessed_domains(reviews):
+        say(f"Ignoring the domains {', '.join(sorted(guessed))}: the categories are not theirs.")
+        reviews = _without(guessed, reviews)
     if dev is None:
-        reviews, held_out = _hold_out(reviews, seed)
+        reviews, held_out = hold_out(reviews, seed)
     else:
-        given = _read(dev, format)
+        given = _without(guessed, _read(dev, format))
         held_out = unseen(given, reviews)
         if not any(review.quads for review in held_out):
             raise RoastError("Every labelled dev review is also a training review, so none is held out.")
@@ -70,9 +71,8 @@ def train(
             say(f"Dev reviews left out because they are also training reviews: {copies:,}.")
     if out is not None:
         _check_destination(Path(out))
-    if guessed := guessed_domains(reviews):
-        say(f"Ignoring the domains {', '.join(sorted(guessed))}: the categories are not theirs.")
-        reviews, held_out = (_without(guessed, side) for side in (reviews, held_out))
+    for remark in category_remarks(reviews, held_out):
+        say(remark)
     settings, parent = plan(reviews, method, backbone, init, epochs)
     start = "the shipped model" if parent == methods.SHIPPED else parent or settings.backbone
     say(
@@ -80,14 +80,19 @@ def train(
         f"{len(held_out):,} held out, {settings.epochs} epochs in batches of {settings.batch_size}."
     )
     progress = None if out is None else _progress_file(Path(out))
-    model = methods.create(replace(settings, seed=seed)).fit(reviews, held_out, parent, progress)
+    model = methods.create(replace(settings, seed=seed)).fit(reviews, held_out, parent, progress, say)
     result = score(held_out, model.predict(held_out), settings.task)
     facts = {"held-out score": f"F1 {result.f1:.2f} on {len(held_out):,} reviews"}
     if parent is not None:
         facts["started from"] = "the shipped model" if parent == methods.SHIPPED else parent.resolve().name
     model.state["card"] = model.state.get("card", {}) | facts
     if out is not None:
-        model.save(out)
+        try:
+            model.save(out)
+        except RoastError as error:
+            raise RoastError(
+                f"{error} Mend that and run the same command: it will not train again."
+            ) from error
         _progress_file(Path(out)).unlink()
     return Trained(Extractor(model), held_out, result)
 
@@ -98,19 +103,6 @@ def _read(labelled: Labelled, format: str | None) -> list[Review]:
     if not any(review.quads for review in reviews):
         raise RoastError(f"There are no labelled opinions in {labelled if is_file else 'these reviews'}.")
     return reviews
-
-
-def _hold_out(reviews: list[Review], seed: int) -> tuple[list[Review], list[Review]]:
-    """Train and dev, with opinions in both and no review, or near copy of one, in both."""
-    from roast_absa.corpus import splits
-
-    share = min(_DEV_SHARE, _DEV_REVIEWS / len(reviews))
-    train, dev = splits.split(reviews, (1 - share, share), seed)
-    if not all(any(review.quads for review in side) for side in (train, dev)):
-        raise RoastError(
-            "Too few different reviews have opinions to hold some out. Label more, or give a file as --dev."
-        )
-    return train, dev
 
 
 def _without(domains: set[str], reviews: list[Review]) -> list[Review]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from roast_absa import methods, writing_systems
 from roast_absa.errors import RoastError
 from roast_absa.methods import backbones, recipes, registry
-from roast_absa.methods.settings import Settings, read_description
+from roast_absa.methods.settings import BACKBONE_FOLDER, Settings, check_files, read_description
 from roast_absa.reviews import Review, Task
 
 #: Where training starts when the shipped model suits the data: "shipped" or "none".
@@ -19,6 +19,8 @@ MIN_STEPS = 400
 _SMALLEST_BATCH = 4
 #: The share of letters in other scripts from which an English backbone will not do.
 _OTHER_SCRIPTS = 0.1
+#: From this many features a token, a backbone is of base size or more, and needs the lower rates.
+_FULL_WIDTH = 768
 
 
 def plan(
@@ -34,7 +36,9 @@ def plan(
         settings = _recipe(method, task, english, backbone)
     else:
         inherited = _parent_settings(parent, method, backbone, english)
-        settings = replace(_recipe(method, task, english, inherited.backbone), options=inherited.options)
+        settings = replace(
+            _recipe(method, task, english, inherited.backbone, parent), options=inherited.options
+        )
     return scaled(settings, len(reviews), epochs), parent
 
 
@@ -79,23 +83,30 @@ def scaled(settings: Settings, reviews: int, epochs: int | None = None) -> Setti
     return replace(settings, batch_size=batch_size, epochs=epochs or max(settings.epochs, enough))
 
 
-def _recipe(method: str, task: Task, english: bool, backbone: str | None) -> Settings:
-    """The recipe for the hardware; but a backbone that another recipe uses keeps that recipe's rates."""
+def _recipe(
+    method: str, task: Task, english: bool, backbone: str | None, parent: Path | None = None
+) -> Settings:
+    """The recipe for the size of the backbone or, if none is given, for the hardware."""
     from roast_absa.methods.devices import device
 
-    settings = recipes.recipe(method, "paper" if device().type == "cuda" else "laptop", task, english=english)
     if backbone is None:
-        return settings
-    for profile in ("laptop", "paper"):
-        other = recipes.recipe(method, profile, task)
-        if backbone in (other.backbone, backbones.MULTILINGUAL.get(other.backbone)):
-            settings = other
+        return recipes.recipe(method, "paper" if device().type == "cuda" else "laptop", task, english=english)
+    copy = parent / BACKBONE_FOLDER if parent else None
+    config = backbones.configuration(str(copy) if copy and copy.is_dir() else backbone)
+    settings = recipes.recipe(method, "paper" if config.hidden_size >= _FULL_WIDTH else "laptop", task)
+    generates = settings.backbone in backbones.GENERATIVE
+    if settings.backbone in backbones.BACKBONES and generates != config.is_encoder_decoder:
+        raise RoastError(
+            f"{method} needs a backbone like {settings.backbone}, but {backbone} is a {config.model_type} "
+            "model. Choose another --method or --backbone."
+        )
     # A recipe may keep only some layers of its own backbone. One that was asked for is used whole.
     options = {name: value for name, value in settings.options.items() if name != "layers"}
     return replace(settings, backbone=backbone, options=options)
 
 
 def _parent_settings(folder: Path, method: str, backbone: str | None, english: bool) -> Settings:
+    check_files(folder)
     description = read_description(folder)
     parent = Settings(**description["settings"])
     if parent.method != method:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from roast_absa.errors import RoastError
 
 T5_SMALL, T5_BASE, T5_LARGE = (f"google-t5/t5-{size}" for size in ("small", "base", "large"))
+GENERATIVE = (T5_SMALL, T5_BASE, T5_LARGE)
 BERT = "google-bert/bert-base-uncased"
 BERT_TINY = "google/bert_uncased_L-2_H-128_A-2"
 MINILM_3 = "sentence-transformers/paraphrase-MiniLM-L3-v2"
@@ -86,13 +87,29 @@ def pretrained(loader: Any, name: str, **options: Any) -> Any:
 
 
 def copy_checkpoint(name: str, destination: Path) -> None:
-    """Copy the configuration, tokeniser and safetensors of a checkpoint that is on disk."""
+    """Copy the configuration, tokeniser and weights of a checkpoint on disk. Pickles become safetensors."""
+    import torch
+    from safetensors.torch import save_file
+
     source = _snapshot(name)
-    if any(source.glob("*.safetensors")):
-        destination.mkdir()
-        for path in source.iterdir():
-            if path.suffix in (".json", ".safetensors", ".model", ".txt"):
-                shutil.copyfile(path, destination / path.name)
+    destination.mkdir()
+    for path in source.iterdir():
+        if path.suffix in (".json", ".safetensors", ".model", ".txt"):
+            shutil.copyfile(path, destination / path.name)
+    if not any(source.glob("*.safetensors")):
+        tensors = {
+            key: tensor.clone(memory_format=torch.contiguous_format)  # Tied weights must not share memory.
+            for path in source.glob("pytorch_model*.bin")
+            for key, tensor in torch.load(path, map_location="cpu", weights_only=True).items()
+        }
+        save_file(tensors, destination / "model.safetensors", {"format": "pt"})
+
+
+def configuration(name: str) -> Any:
+    """What kind of model a checkpoint is, and its sizes."""
+    from transformers import AutoConfig
+
+    return pretrained(AutoConfig, name)
 
 
 def _whole(loaded: Any) -> Any:

@@ -1,11 +1,10 @@
 """The interface of a method: fit, predict, save, load."""
 
-import json
 import shutil
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
@@ -21,14 +20,21 @@ from roast_absa.methods.card import model_card
 from roast_absa.methods.devices import device
 from roast_absa.methods.progress import Progress
 from roast_absa.methods.recipes import completed
-from roast_absa.methods.settings import DESCRIPTION_FILE, MODEL_FORMAT, Settings, Training, read_description
+from roast_absa.methods.settings import (
+    BACKBONE_FOLDER,
+    DESCRIPTION_FILE,
+    WEIGHTS_FILE,
+    Settings,
+    Training,
+    check_files,
+    read_description,
+    write_description,
+)
 from roast_absa.methods.training import train
 from roast_absa.reviews import Review, Task, unseen
 from roast_absa.writing_systems import shares
 
 Example = TypeVar("Example")
-WEIGHTS_FILE = "weights.safetensors"
-BACKBONE_FOLDER = "backbone"
 #: A script counts as learnt if it makes up this share of the training text.
 _SCRIPT_SHARE = 0.05
 
@@ -94,11 +100,13 @@ class Method(ABC, Generic[Example]):
         dev: Sequence[Review] = (),
         init: Path | None = None,
         progress: Path | None = None,
+        say: Callable[[str], object] = lambda message: None,
     ) -> Self:
         """Train on `reviews`, starting from the backbone or from the model saved in `init`.
 
         The file `progress` is written after each epoch. If it was left by the same training, this one goes on
-        from there, to the result that it would have had. The caller deletes it once the result is safe.
+        from there, to the result that it would have had, and `say` is told. The caller deletes the file once
+        the result is safe.
         """
         if not any(review.quads for review in reviews):
             raise RoastError("The training data has no labelled opinions.")
@@ -119,7 +127,7 @@ class Method(ABC, Generic[Example]):
             self,
             self.examples(reviews),
             dev,
-            Progress(progress, self, [*reviews, *dev]) if progress else None,
+            Progress(progress, self, [*reviews, *dev], say) if progress else None,
         )
         self.tune(dev)
         return self
@@ -151,21 +159,24 @@ class Method(ABC, Generic[Example]):
         """
         folder = Path(folder)
         check_destination(folder)
-        description = {
-            "format": MODEL_FORMAT,
-            "settings": asdict(self.settings),
-            "training": asdict(self.training),
-            "state": self.state,
-        }
-        with replacing(folder) as new:
-            new.mkdir()
-            with self._using_base():
-                self.save_weights(new / WEIGHTS_FILE)
-                if standalone:
-                    copy_checkpoint(self.settings.backbone, new / BACKBONE_FOLDER)
-            (new / DESCRIPTION_FILE).write_text(json.dumps(description, indent=1) + "\n", "utf-8")
-            (new / "README.md").write_text(model_card(self.settings, self.training, self.state), "utf-8")
-            shutil.copymode(new / DESCRIPTION_FILE, new / WEIGHTS_FILE)  # safetensors makes it private.
+        try:
+            with replacing(folder) as new:
+                self._write(new, standalone)
+        except (OSError, SafetensorError) as error:
+            reason = getattr(error, "strerror", None) or error
+            raise RoastError(f"Cannot save the model in {folder}: {reason}.") from error
+
+    def _write(self, folder: Path, standalone: bool) -> None:
+        folder.mkdir()
+        with self._using_base():
+            self.save_weights(folder / WEIGHTS_FILE)
+            if standalone:
+                copy_checkpoint(self.settings.backbone, folder / BACKBONE_FOLDER)
+        write_description(folder, self.settings, self.training, self.state)
+        # The card comes after the checksums, since its owner may add to it.
+        (folder / "README.md").write_text(model_card(self.settings, self.training, self.state), "utf-8")
+        for path in folder.rglob("*.safetensors"):
+            shutil.copymode(folder / DESCRIPTION_FILE, path)  # safetensors makes its files private.
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -191,6 +202,7 @@ class Method(ABC, Generic[Example]):
         load_model(self.network, path)
 
     def _find_base(self, folder: Path) -> None:
+        check_files(folder)
         if read_description(folder)["settings"]["backbone"] == self.settings.backbone:
             self._base = folder.resolve() / BACKBONE_FOLDER
 
