@@ -7,6 +7,7 @@ import subprocess
 import pandas as pd
 import pytest
 import synthetic_records as synthetic
+from bs4 import BeautifulSoup
 
 from roast_absa.display.table import Table
 from roast_absa.experiments import Run
@@ -59,8 +60,25 @@ def test_the_page_stands_alone_and_opens_with_the_verdicts(built):
     html = (built / "build" / "paper.html").read_text("utf-8")
     assert re.findall("<h3.*?>(.*)</h3>", html)[:3] == ["What reproduced", "What did not", "What was not run"]
     assert {int(number) for number in re.findall(r"<strong>Table (\d+)\.", html)} == set(range(1, 12))
-    assert all(re.match("#|data:", address) for address in re.findall('(?:src|href)="(.{9})', html))
+    assert all(re.match("#|data:", address) for address in re.findall('(?:src|href)="(.{5})', html))
     assert html.count("<img") == len(list(built.glob("figures/*.png")))
+
+
+def test_the_abstract_agrees_with_the_tables_and_links_to_them(built):
+    page = BeautifulSoup((built / "build" / "paper.html").read_text("utf-8"), "html.parser")
+    abstract = " ".join(paragraph.get_text() for paragraph in page.main("p")[:2])
+    cells = pd.read_csv(built / "tables" / "cells.csv", dtype=str).dropna(subset=["published", "measured"])
+    counts, scores = (cells[cells.table.isin(numbers.split())] for numbers in ("2 3 4 5 10", "6 7 8 9"))
+    assert f"Of the {len(counts)} corpus statistics" in abstract
+    assert f"{sum(counts.published == counts.measured)} equal the paper's" in abstract
+    assert f"rerun {len(scores)} of its 58 results, 1 of them at full size" in abstract
+    leak = pd.read_csv(built / "tables" / "leakage.csv", index_col=0).loc["Phones_Eng"]
+    assert f"{leak['Test in train']:.0f} of the {leak['Test reviews']:.0f} in Phones_Eng" in abstract
+    assert "SpanPair" not in abstract  # One domain gives no mean.
+    links = page.main("a")
+    assert len(links) > 10
+    for link in links:
+        assert page.find(id=link["href"][1:]).strong.get_text() == f"Table {link.get_text().split()[1]}."
 
 
 @needs_poppler

@@ -9,7 +9,7 @@ from roast_absa.display import pages
 from roast_absa.display.plot import Plot
 from roast_absa.display.table import Table
 from roast_absa.report.cells import Cell
-from roast_absa.report.paper import findings, summary
+from roast_absa.report.paper import abstract, findings, summary
 from roast_absa.report.paper.document import Document
 from roast_absa.report.results import evidence, naming
 from roast_absa.reviews import Review
@@ -34,6 +34,7 @@ def paper(corpus_cells: Sequence[Cell], exhibits: Sequence[Table | Plot]) -> Doc
         figure=lambda name: document.figure(plots[name]),
         verdicts=summary.on_corpus(corpus_cells) + summary.on_scores() + summary.on_runtime(),
         findings=findings,
+        facts=abstract.facts(corpus_cells),
         runs=len({trial.record.run for trial in recorded.trials}),
         stale=len(recorded.stale),
         example=example,

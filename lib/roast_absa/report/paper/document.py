@@ -70,7 +70,10 @@ class Document:
     def write_html(self, path: Path) -> None:
         """One file that needs no script, style sheet or network."""
         pictures = {name: b64encode(png).decode() for name, png in self.pictures.items()}
-        write_text(path, pages.render("report/paper/templates/paper.html", paper=self, pictures=pictures))
+        page = pages.render(
+            "report/paper/templates/paper.html", paper=self, pictures=pictures, split=self._split
+        )
+        write_text(path, page)
 
     def write_pdf(self, path: Path) -> None:
         """Set by typst in its built-in fonts, so that it needs no TeX and its bytes repeat."""
@@ -84,3 +87,10 @@ class Document:
             for name, source in sources.items():
                 Path(folder, name).write_bytes(source)
             typst.compile(Path(folder, "paper.typ"), output=new, ignore_system_fonts=True)
+
+    def _split(self, text: str) -> list[tuple[str, str | None]]:
+        """The text in stretches. One such as "Table 8" or "Tables 6" comes with the name of that table."""
+        names = {block["label"]: block["name"] for block in self.blocks if block["kind"] == "table"}
+        return [
+            (part, names.get(part.replace("Tables", "Table"))) for part in re.split(r"(Tables? A?\d+)", text)
+        ]

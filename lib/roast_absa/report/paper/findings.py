@@ -1,11 +1,12 @@
 """What the records show, in sentences. Every claim is computed, so it follows the records as they change."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from statistics import fmean
 
 from roast_absa.corpus import domains
 from roast_absa.corpus.domains import ENGLISH
-from roast_absa.report.cells import published_cells, published_value
+from roast_absa.report.cells import published_value
 from roast_absa.report.results import (
     calibration,
     errors,
@@ -19,7 +20,6 @@ from roast_absa.report.results import (
 )
 from roast_absa.report.results.evidence import Series
 from roast_absa.wording import counted, extent, listed
-from itertools import combinations
 
 _LEVEL = 0.05
 #: The published figure that an independent rerun did not reach.
@@ -30,11 +30,7 @@ def span_pair() -> list[str]:
     """SpanPair against the best published figures, on the English mean and in Hindi and Telugu."""
     sentences = []
     for number in "867":
-        ours = [e for e in scores.result_cells(number) if e.series and e.series.ours]
-        for row in evidence.grouped(ours, lambda entry: entry.row).values():
-            series = [entry.series for entry in row if entry.series and entry.series.official]
-            if (mean := scores.english_mean(series)) is not None:
-                sentences.append(_against_best_mean(number, series, mean))
+        sentences += [_against_best_mean(number, *row) for row in scores.our_english_rows(number)]
     abroad = [e for e in scores.result_cells("9") if e.series and e.series.ours and e.series.official]
     for row in evidence.grouped(abroad, lambda entry: (entry.row, entry.domain)).values():
         sentences.append(_against_best_cells(row))
@@ -59,7 +55,8 @@ def paired_tests() -> list[str]:
         f"p < {_LEVEL} in {sum(decided)} and behind in {len(decided) - sum(decided)}."
     )
     if wins := [duel for duel in duels if duel.outcome.p_value < _LEVEL and duel.outcome.difference > 0]:
-        text += f" The wins are {listed(f'{_name(duel.ours)} ({duel.outcome.difference:+.1f})' for duel in wins)}."
+        named = (f"{_name(duel.ours)} ({duel.outcome.difference:+.1f})" for duel in wins)
+        text += f" The wins are {listed(named)}."
     if reduced := sum(bool(duel.baseline.marks) for duel in duels):
         which = "Every such baseline" if reduced == len(duels) else f"In {reduced} of the tests the baseline"
         text += (
@@ -170,11 +167,7 @@ def reliability() -> list[str]:
     groups = calibration.groups()
     if not groups:
         return ["There is no SpanPair record to check the probabilities on."]
-    found = (
-        f"{calibration.expected_error(calibration.answers(group)):.3f} for {calibration.name(group)}"
-        for group in groups
-    )
-    return [f"The expected calibration error is {'; '.join(found)}."]
+    return [f"The expected calibration error is {'; '.join(map(_calibration_error, groups))}."]
 
 
 def _ranking(cells: Sequence[scores.ResultCell]) -> str:
@@ -188,17 +181,17 @@ def _ranking(cells: Sequence[scores.ResultCell]) -> str:
     firm = sum(uncertainty.compare(*pair).outcome.p_value < _LEVEL for pair in swapped)
     return (
         f"{place}: we measure {order}, where the paper has {' > '.join(series.label for series in theirs)}. "
-        f"Of the {counted(len(swapped), 'pair')} in another order, a paired test separates {firm} at p < {_LEVEL}."
+        f"Of the {counted(len(swapped), 'pair')} in another order, "
+        f"a paired test separates {firm} at p < {_LEVEL}."
     )
 
 
 def _against_best_mean(number: str, series: Sequence[Series], mean: float) -> str:
-    means = {method: scores.published_mean(number, method) or 0.0 for method in naming.labels()}
-    best, first = max(means, key=means.__getitem__), series[0]
-    wins = sum(each.f1 > _best_published(number, each.domain) for each in series)
+    (best, best_mean), first = scores.best_published_mean(number), series[0]
+    wins = sum(each.f1 > scores.best_published(number, each.domain) for each in series)
     return (
         f"{first.task.upper()}, English: {first.label}{first.marks} averages {mean:.2f} F1 against a "
-        f"published {means[best]:.2f} for {naming.system(best)}, and exceeds the best published figure in "
+        f"published {best_mean:.2f} for {naming.system(best)}, and exceeds the best published figure in "
         f"{wins} of {len(ENGLISH)} domains."
     )
 
@@ -206,17 +199,20 @@ def _against_best_mean(number: str, series: Sequence[Series], mean: float) -> st
 def _against_best_cells(row: Sequence[scores.ResultCell]) -> str:
     found = [(entry, entry.series) for entry in row if entry.series]
     pairs = (
-        f"{series.f1:.2f} in {entry.task.upper()} (best published: {_best_published('9', entry.column):.2f})"
+        f"{series.f1:.2f} in {entry.task.upper()} "
+        f"(best published: {scores.best_published('9', entry.column):.2f})"
         for entry, series in found
     )
     first = found[0][1]
     return f"{domains.LABELS[first.domain]}: {first.label}{first.marks} scores {listed(pairs)}."
 
 
-def _best_published(number: str, column: str) -> float:
-    printed = (cell.published for cell in published_cells(number) if cell.column == column)
-    return max(float(value) for value in printed if value != "OOM")
-
-
 def _name(series: Series) -> str:
     return f"{series.label}{series.marks} in {series.task.upper()} on {domains.LABELS[series.domain]}"
+
+
+def _calibration_error(group: Sequence[Series]) -> str:
+    """Pooling lets one domain's errors cancel another's, so a pooled figure comes with its range."""
+    text = f"{calibration.expected_error(calibration.answers(group)):.3f} for {calibration.name(group)}"
+    by_domain = (calibration.expected_error(calibration.answers([series])) for series in group)
+    return f"{text} pooled, and {extent(by_domain, '.3f')} by domain" if len(group) > 1 else text

@@ -159,6 +159,24 @@ def published_mean(number: str, method: str) -> float | None:
     return None if {"", "OOM"} & set(printed) else fmean(map(float, printed))
 
 
+def best_published_mean(number: str) -> tuple[str, float]:
+    """The method with the highest mean of its four English figures, and that mean."""
+    means = {cell.row: published_mean(number, cell.row) or 0.0 for cell in published_cells(number)}
+    return max(means.items(), key=lambda pair: pair[1])
+
+
+def best_published(number: str, column: str) -> float:
+    printed = (cell.published for cell in published_cells(number) if cell.column == column)
+    return max(float(value) for value in printed if value != "OOM")
+
+
+def our_english_rows(number: str) -> list[tuple[list[Series], float]]:
+    """Each row of our own method that covers the four official English test sets, with its mean F1."""
+    ours = (cell.series for cell in result_cells(number) if cell.series and cell.series.ours)
+    rows = evidence.grouped((series for series in ours if series.official), lambda series: series.label)
+    return [(row, mean) for row in rows.values() if (mean := english_mean(row)) is not None]
+
+
 def _places(number: str) -> Iterator[tuple[str, str, str, Task, str]]:
     for method in dict.fromkeys([*(cell.row for cell in published_cells(number)), *registry.specs()]):
         for data in naming.DATA:
