@@ -50,6 +50,13 @@ def test_moving_a_span_overrides_its_note(tmp_path):
     assert brat.read(tmp_path)[0].quads[0].target == SOUP
 
 
+def test_brat_can_open_and_draw_the_export(tmp_path):
+    brat.write([Review("7", TEXT, (Quad(SOUP, "food", Span("icy"), "negative", 0.5),))], tmp_path)
+    [note] = [line for line in (tmp_path / "7.ann").read_text().splitlines() if line.startswith("#")]
+    assert note.startswith("#1\tAnnotatorNotes E1\tscore=0.5 exact=")
+    assert "glyph:+|−|0|±" in (tmp_path / "visual.conf").read_text("utf-8")
+
+
 def test_labels_need_only_the_txt_and_ann(tmp_path):
     brat.write([REVIEW], tmp_path)
     for file in [*tmp_path.glob("*.conf"), tmp_path / "roast.index"]:

@@ -164,12 +164,20 @@ def test_all_faults_of_a_folder_are_listed_at_once(tmp_path):
         assert words in problem
 
 
-def test_a_missing_ann_is_not_an_empty_one(tmp_path):
-    save(tmp_path, "", name="nothing_to_mark")
+def test_only_a_mark_makes_a_review_without_opinions(tmp_path):
+    save(tmp_path, "T1\tChecked 0 3\tThe", name="nothing_to_mark")
+    save(tmp_path, "", name="opened")
+    save(tmp_path, "T1\tTarget 4 8\tsoup", name="begun")
     folder = brat.read_folder(save(tmp_path, None, name="not_done"))
     assert folder.reviews == [Review("nothing_to_mark", TEXT)]
-    assert folder.unannotated == [Review("not_done", TEXT)]
-    assert "not_done.txt" in folder.notes[0]
+    assert folder.unannotated == [Review(name, TEXT) for name in ("not_done", "begun", "opened")]
+    assert "not_done.txt" in " ".join(folder.notes)
+    assert ": 2 (begun.ann, opened.ann)" in folder.notes[-1]
+
+
+def test_an_exact_note_on_a_trigger_is_still_read(tmp_path):
+    ann = "T1\tTarget 4 8\tsoup\nT2\tOpinion 0 0\t\n" + EVENT + '#1\tAnnotatorNotes T2\texact={"text": "icy"}'
+    assert quads(tmp_path, ann)[0].opinion == Span("icy")
 
 
 def test_another_scheme_is_not_read_as_reviews_without_opinions(tmp_path):

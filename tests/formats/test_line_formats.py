@@ -67,6 +67,15 @@ def test_discontinuous_triplet_and_implicit_acos(saved):
     assert review.quads == (Quad(None, "SHOP#GENERAL", None, "negative"),)
 
 
+def test_a_title_and_a_total_are_not_acos_reviews(saved):
+    line, review = SAMPLES["acos"]
+    notes = []
+    assert formats.read(saved(f"Restaurant reviews\t\n{line}\nTotal"), say=notes.append) == [review]
+    assert "2 ('Restaurant reviews', 'Total')" in notes[0]
+    assert len(formats.read(saved(f"We sat\n{line}\nWe left\n{line}"), say=notes.append)) == 4
+    assert "read as reviews without opinions: 2" in notes[1]
+
+
 def test_offsets_saved_as_floats(saved):
     [review] = formats.read(saved(record(target={"text": "soup", "spans": [[4.0, 8.0]]})))
     assert review.quads[0].target == SOUP
@@ -133,6 +142,10 @@ def test_files_as_windows_saves_them(saved, layout, encoding):
 )
 def test_utf_8_is_never_taken_for_something_else(saved, text):
     assert formats.read(saved(text + "####[]"))[0].text == text
+
+
+def test_a_file_that_opens_in_ascii_is_utf_8():
+    assert lines.encoding(b"Nice bed####[]") == "utf-8"
 
 
 def test_undecodable_and_endless_lines_are_refused(saved, monkeypatch):

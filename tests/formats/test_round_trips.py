@@ -57,6 +57,8 @@ def reviews(draw):
 
 
 corpora = st.lists(reviews(), min_size=1, max_size=3)
+#: Reviews without any label are exported as still to be labelled, and do not come back.
+LABELLED = Review("labelled", "Fine", tuples=(("shop", "neutral"),))
 
 
 def through(format, corpus):
@@ -73,6 +75,7 @@ def through(format, corpus):
 )
 @example([Review("1", "O_NULL", (Quad(None, "NULL", Span("O_NULL", ((0, 6),)), "neutral", 1e-9),))])
 def test_jsonl_to_brat_to_jsonl_loses_nothing(corpus):
+    corpus = [*corpus, LABELLED]
     with tempfile.TemporaryDirectory() as name:
         before, folder, after = (Path(name, part) for part in ("before.jsonl", "brat", "after.jsonl"))
         formats.write(corpus, before)
@@ -80,7 +83,7 @@ def test_jsonl_to_brat_to_jsonl_loses_nothing(corpus):
         formats.write(formats.read(folder), after)
         assert after.read_bytes() == before.read_bytes()
         assert formats.read(after) == corpus
-        assert brat.read_folder(folder).notes == []
+        assert [note for note in brat.read_folder(folder).notes if "drafts" not in note] == []
         # BRAT's own reader ends a line wherever splitlines does.
         for file in [*folder.glob("*.ann"), *folder.glob("*.conf"), after]:
             content = file.read_bytes().decode()

@@ -26,13 +26,13 @@ def test_the_second_pass_covers_30_reviews_of_the_first():
     assert list(result["estimates"]) == ["target_opinion", "category_polarity", "quads", "tuples"]
 
 
-def test_a_missing_ann_is_not_scored_but_an_empty_one_is(tmp_path):
+def test_a_missing_ann_is_not_scored_but_a_checked_one_is(tmp_path):
     reviews = formats.read(SECOND)[:3]
     for name in "ab":
         formats.write(reviews, tmp_path / name, "brat")
     (tmp_path / "b" / f"{reviews[0].id}.ann").unlink()
-    (tmp_path / "b" / f"{reviews[1].id}.ann").write_text("")
-    result = json.loads(roast_agree(tmp_path / "a", tmp_path / "b", "--json").output)
+    (tmp_path / "b" / f"{reviews[1].id}.ann").write_text("T1\tChecked 0 0\t")
+    result = json.loads(roast_agree(tmp_path / "a", tmp_path / "b", "--json").stdout)
     assert result["lone"] == {"a": [reviews[0].id]}
     assert result["pairs"][0]["counts"]["quads"] == {"hits": 2, "gold": 4, "predicted": 2}
     assert result["disagreements"]["missed"] == 2
@@ -47,6 +47,14 @@ def test_the_page_shows_markup_as_text(tmp_path):
     assert "<h2>Missed</h2>" in page
     assert "<script" not in page
     assert "<u>" not in page
+
+
+def test_the_page_replaces_labels_only_by_force(tmp_path):
+    gold = tmp_path / "gold.jsonl"
+    gold.write_bytes(FIRST.read_bytes())
+    assert "--force" in roast_agree(FIRST, SECOND, "--html", gold).stderr
+    assert gold.read_bytes() == FIRST.read_bytes()
+    assert roast_agree(FIRST, SECOND, "--html", gold, "--force").exit_code == 0
 
 
 def test_a_spot_check_from_draw_to_verdict(tmp_path):

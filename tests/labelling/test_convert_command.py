@@ -76,7 +76,7 @@ def test_a_spreadsheet_becomes_a_folder_to_label():
     Path("categories.txt").write_text("rooms comfort \n\nservice\n")
     assert "Left out: stars" in convert("new.csv work --categories categories.txt")
     assert "Value:rooms~comfort|service\n" in Path("work/annotation.conf").read_text()
-    assert formats.read("work") == [Review("007", "Nice\nbed.")]
+    assert formats.brat.read_folder("work").unannotated == [Review("007", "Nice\nbed.")]
     assert "Give --categories" in convert("new.csv triplets")
 
 
@@ -95,8 +95,11 @@ def test_other_json_fields_are_reported():
         ("gold.jsonl work/a7.ann --to jsonl", "part of the BRAT folder"),
         ("gold.jsonl work --to jsonl", "is a folder"),
         ("gold.jsonl out.xml", "Cannot tell a format"),
-        ("work/a7.txt gold.jsonl --from asqp", "a7.txt:1"),
-        ("empty.jsonl gold.jsonl", "holds no reviews"),
+        ("work gold.jsonl", "--force"),
+        ("gold.jsonl locked.jsonl", "read-only"),
+        ("gold.jsonl work --force", "may hold annotations"),
+        ("work/a7.txt gold.jsonl --from asqp --force", "a7.txt:1"),
+        ("empty.jsonl gold.jsonl --force", "holds no reviews"),
     ],
 )
 def test_a_refusal_changes_no_file(arguments, words):
@@ -105,9 +108,16 @@ def test_a_refusal_changes_no_file(arguments, words):
 
     convert("gold.jsonl work")
     Path("empty.jsonl").touch()
+    Path("locked.jsonl").touch(0o444)
     before = files()
     assert words in convert(arguments, 1)
     assert files() == before
+
+
+def test_force_replaces_labels():
+    Path("new.txt").write_text("Fine####[]")
+    convert("new.txt gold.jsonl --force")
+    assert formats.read("gold.jsonl") == [Review("1", "Fine")]
 
 
 def test_converting_loads_no_heavy_library():

@@ -56,14 +56,14 @@ def train(
     """
     if epochs is not None and epochs < 1:
         raise RoastError("Train for at least one epoch.")
-    reviews = _read(labelled, format)
+    reviews = _read(labelled, format, say)
     if guessed := guessed_domains(reviews):
         say(f"Ignoring the domains {', '.join(sorted(guessed))}: the categories are not theirs.")
         reviews = _without(guessed, reviews)
     if dev is None:
         reviews, held_out = hold_out(reviews, seed)
     else:
-        given = _without(guessed, _read(dev, format))
+        given = _without(guessed, _read(dev, format, say))
         held_out = unseen(given, reviews)
         if not any(review.quads for review in held_out):
             raise RoastError("Every labelled dev review is also a training review, so none is held out.")
@@ -97,9 +97,9 @@ def train(
     return Trained(Extractor(model), held_out, result)
 
 
-def _read(labelled: Labelled, format: str | None) -> list[Review]:
+def _read(labelled: Labelled, format: str | None, say: Callable[[str], object]) -> list[Review]:
     is_file = isinstance(labelled, Path | str)
-    reviews = formats.read(labelled, format) if isinstance(labelled, Path | str) else list(labelled)
+    reviews = formats.read(labelled, format, say=say) if isinstance(labelled, Path | str) else list(labelled)
     if not any(review.quads for review in reviews):
         raise RoastError(f"There are no labelled opinions in {labelled if is_file else 'these reviews'}.")
     return reviews

@@ -32,6 +32,17 @@ from roast_absa.wording import counted
 @click.option("--order", metavar="NAMES", help=f"An ASQP source's order. [default: {','.join(asqp.ORDER)}]")
 @click.option("--column", metavar="NAME", help="The column of an unlabelled source that holds the reviews.")
 @click.option("--sheet", metavar="NAME", help="The sheet of an .xlsx source that holds the reviews.")
+@click.option(
+    "--drafts",
+    is_flag=True,
+    help="The labels are a model's, to be corrected in BRAT. [default: if all have scores]",
+)
+@click.option(
+    "--keep-unreached",
+    is_flag=True,
+    help="Annotators have read every review of a BRAT source, even the unchanged ones.",
+)
+@click.option("--force", is_flag=True, help="Replace a destination that holds labels or is read-only.")
 def command(
     source: Path,
     destination: Path,
@@ -41,6 +52,9 @@ def command(
     order: str | None,
     column: str | None,
     sheet: str | None,
+    drafts: bool,
+    keep_unreached: bool,
+    force: bool,
 ) -> None:
     """Convert reviews between JSONL, BRAT and benchmark formats.
 
@@ -57,6 +71,9 @@ def command(
         order=order.lower().replace(",", " ").split() if order else None,
         column=column,
         worksheet=sheet,
+        drafts=drafts,
+        keep_unreached=keep_unreached,
+        force=force,
     )
     quads = sum(len(review.quads) for review in done.reviews)
     click.echo(

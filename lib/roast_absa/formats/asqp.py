@@ -7,6 +7,7 @@ from pathlib import Path
 
 from roast_absa.errors import RoastError
 from roast_absa.formats import lines, spelling
+from roast_absa.formats.contents import Quads, strictly
 from roast_absa.reviews import Quad, Review, Span
 
 ORDER = ("target", "category", "polarity", "opinion")
@@ -14,14 +15,14 @@ ORDER = ("target", "category", "polarity", "opinion")
 _LINE_BREAK = re.compile(r"\r\n|[\r\n]")
 
 
-def read(path: Path | str, order: Sequence[str] = ORDER) -> list[Review]:
+def read(path: Path | str, order: Sequence[str] = ORDER, *, quads: Quads = strictly) -> list[Review]:
     """Every review with every quad as the file gives it, without offsets. Ids count from "1"."""
     if sorted(order) != sorted(ORDER):
         raise RoastError(f"The order must name each of {', '.join(ORDER)} once.")
 
     def parse(id: str, line: str) -> Review:
         text, rows = lines.split_labels(line)
-        return Review(id, text, tuple(_quad(row, order) for row in rows))
+        return Review(id, text, quads(lambda row: _quad(row, order), rows))
 
     return list(lines.parsed(path, parse))
 

@@ -3,17 +3,19 @@
 import reprlib
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 from roast_absa.formats import lines, spelling
+from roast_absa.formats.contents import Quads, strictly
 from roast_absa.positions import locate
 from roast_absa.reviews import Quad, Review, Span
 
 
-def read(path: Path | str) -> list[Review]:
+def read(path: Path | str, *, quads: Quads = strictly) -> list[Review]:
     """Every review with its triplets, as quads with offsets and no category. Ids count from "1"."""
-    return list(lines.parsed(path, _review))
+    return list(lines.parsed(path, partial(_review, quads)))
 
 
 def write(reviews: Iterable[Review], path: Path | str) -> None:
@@ -70,10 +72,10 @@ def losses(review: Review, position: int) -> Iterator[str]:
         seen.add(triplet)
 
 
-def _review(id: str, line: str) -> Review:
+def _review(quads: Quads, id: str, line: str) -> Review:
     text, rows = lines.split_labels(line)
     offsets = spelling.word_offsets(text)
-    return Review(id, text, tuple(_quad(row, text, offsets) for row in rows))
+    return Review(id, text, quads(lambda row: _quad(row, text, offsets), rows))
 
 
 def _quad(row: object, text: str, offsets: list[spelling.Offsets]) -> Quad:

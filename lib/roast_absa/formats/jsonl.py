@@ -3,12 +3,15 @@
 import json
 import math
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from roast_absa.formats import lines, spelling
+from roast_absa.formats.contents import Contents, Quads, strictly
 from roast_absa.reviews import Quad, Review, Span
+from roast_absa.wording import listed, remarks
 
 FIELDS = frozenset({"id", "text", "quads", "domain", "tuples"})
 _QUAD_FIELDS = frozenset({"target", "category", "opinion", "polarity"})
@@ -16,13 +19,54 @@ _QUAD_FIELDS = frozenset({"target", "category", "opinion", "polarity"})
 
 def read(path: Path | str) -> list[Review]:
     """Every review, with each span checked against its text. Without an id, reviews count from "1"."""
+    return contents(path).reviews
+
+
+def contents(
+    path: Path | str, *, quads: Quads = strictly, gold: Mapping[str, Review] | None = None
+) -> Contents:
+    """As `read`, noting the lines without `quads`. A line without a text takes that of its id in `gold`."""
+    found, nested = Contents(), set[str]()
 
     def parse(id: str, line: str) -> Review:
-        review = from_record(loads(line), id)
-        check_offsets(review)
+        record = loads(line)
+        if gold is not None and isinstance(record, dict) and "id" in record and record.get("text") is None:
+            review = _answer(from_record(record | {"text": ""}, id, quads), gold)
+        else:
+            review = from_record(record, id, lambda parse, rows: quads(_fitting(parse, record["text"]), rows))
+        if not record.keys() & {"quads", "tuples"}:
+            found.bare.add(review)
+            nested.update(name for name, value in record.items() if isinstance(value, list | dict))
         return review
 
-    return list(lines.parsed(path, parse))
+    found.reviews = list(lines.parsed(path, parse))
+    if nested or len(found.bare) < len(found.reviews):
+        ids = [review.id for review in found.reviews if review in found.bare]
+        advice = (
+            f". Labels are read only from `quads`, not from {listed(map('`{}`'.format, sorted(nested)))}."
+        )
+        notes = remarks({"Reviews with no `quads` field, and so no opinions": ids} if ids else {}, "review ")
+        found.notes = [note + advice if nested else note for note in notes]
+    return found
+
+
+def _answer(review: Review, gold: Mapping[str, Review]) -> Review:
+    if review.id not in gold:
+        raise ValueError(
+            f'there is no "text", and the id {review.id!r} is not that of exactly one gold review.'
+        )
+    return replace(review, id=gold[review.id].id, text=gold[review.id].text)
+
+
+def _fitting(parse: Callable[[Any], Quad], text: str) -> Callable[[Any], Quad]:
+    """A parser of quads that also checks their offsets."""
+
+    def checked(row: Any) -> Quad:
+        quad = parse(row)
+        check_offsets(Review("", text, (quad,)))
+        return quad
+
+    return checked
 
 
 def write(reviews: Iterable[Review], path: Path | str) -> None:
@@ -69,7 +113,7 @@ def to_record(review: Review) -> dict[str, Any]:
     return record
 
 
-def from_record(record: Any, default_id: str = "") -> Review:
+def from_record(record: Any, default_id: str = "", quads: Quads = strictly) -> Review:
     """The review of a JSON object. A wrong shape is a ValueError; offsets are not compared with the text."""
     if not isinstance(record, dict) or "text" not in record:
         raise _expected("each line", 'an object with a "text"', record)
@@ -77,7 +121,7 @@ def from_record(record: Any, default_id: str = "") -> Review:
     return Review(
         default_id if id is None else str(id) if type(id) is int else _string("id", id),
         _string("text", record["text"]),
-        tuple(map(_quad, _list("quads", record.get("quads")))),
+        quads(_quad, _list("quads", record.get("quads"))),
         None if domain is None else _string("domain", domain),
         tuple(map(_tuple, _list("tuples", record.get("tuples")))),
     )

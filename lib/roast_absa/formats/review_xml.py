@@ -13,6 +13,7 @@ from defusedxml.ElementTree import DefusedXMLParser
 
 from roast_absa.errors import InputError
 from roast_absa.formats import lines, spelling
+from roast_absa.formats.contents import Contents
 from roast_absa.positions import occurrences
 from roast_absa.reviews import Quad, Review, Span
 
@@ -29,7 +30,7 @@ class Node(Element):
     line: int
 
 
-def read(path: Path | str) -> list[Review]:
+def contents(path: Path | str) -> Contents:
     """Each `Review`, its sentences joined by a space; in SemEval-2014, which has none, each `sentence`.
 
     Opinions of a whole review and 2014's `aspectCategory` become tuples. Categories stay as given.
@@ -38,7 +39,17 @@ def read(path: Path | str) -> list[Review]:
     nodes = [root] if root.tag == "Review" else _find(root, ".//Review") or _find(root, ".//sentence")
     if not nodes and (len(root) or root.tag not in ("Reviews", "sentences")):
         raise InputError(path, root.line, "expected <Review> or <sentence> elements.")
-    return [_review(path, node, str(ordinal)) for ordinal, node in enumerate(nodes, 1)]
+    named = {name for node in root.iter() for name in node.attrib}
+    phrases = {"target": _TARGETS, "opinion": _OPINIONS}
+    found = Contents(
+        absent=frozenset(key for key, names in phrases.items() if not named & dict(names).keys())
+    )
+    for ordinal, node in enumerate(nodes, 1):
+        review, passed_over = _review(path, node, str(ordinal))
+        found.reviews.append(review)
+        if passed_over:
+            found.out_of_scope[review] = passed_over
+    return found
 
 
 def detect(path: Path) -> bool:
@@ -56,10 +67,12 @@ def _head(path: Path) -> str:
         return file.read(2**16)
 
 
-def _review(path: Path | str, node: Node, default_id: str) -> Review:
+def _review(path: Path | str, node: Node, default_id: str) -> tuple[Review, list[spelling.Offsets]]:
+    """A review, and where its `OutOfScope` sentences stand."""
     texts: list[str] = []
     quads: list[Quad] = []
     tuples: list[tuple[str, str]] = []
+    passed_over: list[spelling.Offsets] = []
     start = 0
     for part in _find(node, ".//sentence") or [node]:
         text = part.findtext("text")
@@ -68,6 +81,8 @@ def _review(path: Path | str, node: Node, default_id: str) -> Review:
         for opinion in _find(part, "Opinions/Opinion") + _find(part, "aspectTerms/aspectTerm"):
             if part.tag == "sentence" or _has_phrase(opinion):
                 quads.append(_quad(path, opinion, text, start))
+        if part.get("OutOfScope", "").upper() == "TRUE":
+            passed_over.append((start, start + len(text)))
         texts.append(text)
         start += len(text) + 1
     overall = _find(node, "Opinions/Opinion") if node.tag == "Review" else []
@@ -75,7 +90,7 @@ def _review(path: Path | str, node: Node, default_id: str) -> Review:
         if not _has_phrase(opinion) or node.find("text") is None:
             tuples.append((_required(path, opinion, "category", str), _polarity(path, opinion)))
     id = node.get("rid") or node.get("id") or default_id
-    return Review(id, " ".join(texts), tuple(quads), tuples=tuple(tuples))
+    return Review(id, " ".join(texts), tuple(quads), tuples=tuple(tuples)), passed_over
 
 
 def _has_phrase(opinion: Node) -> bool:

@@ -1,14 +1,15 @@
 """Convert between formats, and account for everything that does not arrive."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from roast_absa import sheets
 from roast_absa.errors import InputError, RoastError
-from roast_absa.files import refuse_overwrite
+from roast_absa.files import protect, refuse_overwrite
 from roast_absa.formats import asqp, brat, jsonl, registry
 from roast_absa.formats.brat import scheme
+from roast_absa.formats.contents import Contents
 from roast_absa.reviews import Review
 from roast_absa.sheets.layout import id_column
 
@@ -33,11 +34,15 @@ def convert(
     order: Sequence[str] | None = None,
     column: str | None = None,
     worksheet: str | None = None,
+    drafts: bool = False,
+    keep_unreached: bool = False,
+    force: bool = False,
 ) -> Conversion:
     """Read the whole source, and only then write.
 
     `categories` are offered to BRAT's annotators, `order` is that of an ASQP source's quads, and `column`
-    and `worksheet` say where the reviews of an unlabelled source are.
+    and `worksheet` say where the reviews of an unlabelled source are. `drafts` and `keep_unreached` are
+    those of `brat.write` and `brat.read_folder`. Only `force` replaces labels or a read-only file.
     """
     source, destination = Path(source), Path(destination)
     implied = "asqp" if order else registry.UNLABELLED if column or worksheet else None
@@ -45,39 +50,50 @@ def convert(
     destination_format = destination_format or registry.destination_format(destination)
     if implied not in (None, source_format):
         raise RoastError(f"An option for {implied} sources was given, but the source is {source_format}.")
-    if categories and destination_format != "brat":
-        raise RoastError("A category list is only used when the destination is a BRAT folder.")
-    _protect(source, destination)
-    reviews, notes = _read(source, source_format, order, column, worksheet)
+    if (categories or drafts) and destination_format != "brat":
+        raise RoastError("--categories and --drafts are only used when the destination is a BRAT folder.")
+    if keep_unreached and source_format != "brat":
+        raise RoastError("--keep-unreached is only used when the source is a BRAT folder.")
+    check_destination([source], destination, force)
+    if source_format == registry.UNLABELLED:
+        reviews, notes = _unlabelled(source, column, worksheet)
+        found = Contents(reviews, notes=notes)
+    else:
+        found = _labelled(source, source_format, order, keep_unreached)
+    reviews, notes = found.reviews, found.notes
     if not reviews:
         raise InputError(source, None, " ".join(["holds no reviews to convert.", *notes]))
     if destination_format == "brat":
-        notes += _export(reviews, destination, categories)
+        notes += _export(found, destination, categories, drafts)
     else:
         notes += registry.write(reviews, destination, destination_format)
     return Conversion(reviews, source_format, destination_format, notes)
 
 
-def _protect(source: Path, destination: Path) -> None:
-    refuse_overwrite(source, destination)
+def check_destination(sources: Iterable[Path], destination: Path, force: bool = False) -> None:
+    """Refuse to destroy labels there. Not even `force` replaces a source or a file of a BRAT folder."""
+    in_source = False
+    for source in sources:
+        refuse_overwrite(source, destination)
+        in_source |= destination.resolve().is_relative_to(source.resolve())
     suffix = destination.suffix.lower()
-    in_source = destination.resolve().is_relative_to(source.resolve())
     is_text = suffix == ".txt" and (in_source or destination.with_suffix(".ann").exists())
     if destination.is_file() and (is_text or suffix in (".ann", ".conf", ".index")):
         raise RoastError(f"{destination} is part of the BRAT folder {destination.parent}. Write elsewhere.")
+    protect(destination, force)
 
 
-def _read(
-    source: Path, format: str, order: Sequence[str] | None, column: str | None, worksheet: str | None
-) -> tuple[list[Review], list[str]]:
-    if format == "brat":
-        folder = brat.read_folder(source)
-        return folder.reviews, folder.notes
-    if format == registry.UNLABELLED:
-        return _unlabelled(source, column, worksheet)
-    reviews = asqp.read(source, order) if order else registry.read(source, format)
-    other = jsonl.other_fields(source) if format == "jsonl" and source.is_file() else []
-    return reviews, [f"Fields left out: {', '.join(other)}"] if other else []
+def _labelled(source: Path, format: str, order: Sequence[str] | None, keep_unreached: bool) -> Contents:
+    if keep_unreached:
+        return brat.read_folder(source, keep_unreached=True)
+    found = Contents(asqp.read(source, order)) if order else registry.contents(source, format)
+    if format == "jsonl" and source.is_file() and (other := jsonl.other_fields(source)):
+        found.notes.append(f"Fields left out: {', '.join(other)}")
+    if marks := sum(map(len, found.out_of_scope.values())):
+        found.notes.append(
+            f"OutOfScope marks left out: {marks:,}. Score against the XML to pass over those sentences."
+        )
+    return found
 
 
 def _unlabelled(source: Path, column: str | None, worksheet: str | None) -> tuple[list[Review], list[str]]:
@@ -89,9 +105,9 @@ def _unlabelled(source: Path, column: str | None, worksheet: str | None) -> tupl
     ] if other else []
 
 
-def _export(reviews: list[Review], folder: Path, categories: Sequence[str]) -> list[str]:
-    brat.write(reviews, folder, categories)
-    notes = registry.losses(reviews, "brat")
+def _export(found: Contents, folder: Path, categories: Sequence[str], drafts: bool) -> list[str]:
+    brat.write(found.reviews, folder, categories, drafts=drafts, unlabelled=found.bare)
+    notes = registry.losses(found.reviews, "brat")
     if not scheme.has_categories(folder / "annotation.conf"):
         notes.append("No category is known, so annotators will label triplets. Give --categories for quads.")
     return notes

@@ -26,6 +26,7 @@ class Decoded:
     tuples: list[tuple[str, str]] = field(default_factory=list)
     faults: list[InputError] = field(default_factory=list)
     unused: list[Annotation] = field(default_factory=list)
+    checked: bool = False
 
 
 class _Judgement(NamedTuple):
@@ -66,7 +67,9 @@ class _Decoder:
         for judgement in self._judgements():
             self._add(judgement)
         for mark in (mark for id, mark in self.marks.items() if id not in self.used):
-            if self.labels.get(mark.id) and not _is_span(mark, scheme.TARGET, *_JUDGEMENTS):
+            if _is_span(mark, scheme.CHECKED):
+                self.result.checked = True
+            elif self.labels.get(mark.id) and not _is_span(mark, scheme.TARGET, *_JUDGEMENTS):
                 self._fault(mark, f"is labelled, but its type {mark.type} is not {' or '.join(_JUDGEMENTS)}.")
             else:
                 self.result.unused.append(mark)
@@ -127,7 +130,7 @@ class _Decoder:
         if type == scheme.OVERALL:
             self.result.tuples.append((category or "", polarity))
             return
-        opinion = self._phrase(trigger) if type == scheme.OPINION else None
+        opinion = self._phrase(trigger, bearers[0]) if type == scheme.OPINION else None
         score = self._score(bearers[0])
         for target in [self._phrase(target) for target in targets] or [None]:
             self.result.quads.append(Quad(target, category, opinion, polarity, score))
@@ -154,9 +157,10 @@ class _Decoder:
             self._fault(attribute, f"is wrong: {error}")
             return ""
 
-    def _phrase(self, span: Annotation) -> Span | None:
+    def _phrase(self, span: Annotation, *events: Annotation) -> Span | None:
+        notes = [note for bearer in (*events, span) for note in self.notes.get(bearer.id, ())]
         try:
-            return phrases.phrase(self.text, span.fragments, self.notes.get(span.id, ()))
+            return phrases.phrase(self.text, span.fragments, notes)
         except ValueError:
             self._fault(span, f"has a damaged {phrases.EXACT_NOTE} note. Restore or delete the note.")
             return None

@@ -1,8 +1,10 @@
 """The documents of a folder and of the folders within it.
 
-`roast.index` holds what their files cannot say about their reviews, namely id, domain and order.
+`roast.index` holds what their files cannot say about their reviews, namely id, domain and order, and which
+labels were a model's draft.
 """
 
+import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -13,6 +15,7 @@ from roast_absa.errors import InputError
 from roast_absa.formats import jsonl, lines
 from roast_absa.formats.brat import scheme
 from roast_absa.formats.brat.offsets import BOM
+from roast_absa.formats.brat.standoff import Annotation
 from roast_absa.reviews import Review
 
 INDEX_FILE = "roast.index"
@@ -30,6 +33,17 @@ class Place(NamedTuple):
     id: str
     domain: str | None = None
     bom: bool = False
+    #: The `fingerprint` of the annotations as exported, if a model drafted them.
+    draft: str | None = None
+
+
+def fingerprint(annotations: Iterable[Annotation]) -> str:
+    """Changes with any edit of the annotations, but not with the order or the spacing of their lines."""
+    content = sorted(
+        ascii((a.id, a.type, [id for _, id in a.arguments], a.fragments, a.value.split()))
+        for a in annotations
+    )
+    return hashlib.sha256("".join(content).encode()).hexdigest()[:12]
 
 
 def places(reviews: Iterable[Review]) -> Iterator[Place]:
@@ -59,6 +73,8 @@ def _record(entry: Place) -> dict[str, object]:
         record["domain"] = entry.domain
     if entry.bom:
         record["bom"] = True
+    if entry.draft:
+        record["draft"] = entry.draft
     return record
 
 
@@ -66,7 +82,9 @@ def _entry(position: str, line: str) -> Place:
     record = jsonl.loads(line)
     match record:
         case {"file": str(stem), "id": str(id)} if isinstance(record.get("domain"), str | None):
-            return Place(int(position), stem, id, record.get("domain"), bool(record.get("bom")))
+            return Place(
+                int(position), stem, id, record.get("domain"), bool(record.get("bom")), record.get("draft")
+            )
     raise ValueError('expected a line like {"file": "7", "id": "7", "domain": "hotels"}')
 
 

@@ -1,17 +1,21 @@
 """A phrase as a BRAT span, and back.
 
 A BRAT span cannot cross a line break, overlap itself or lack a position. Where it would not read back as
-the same phrase, a note on it holds the exact one. The note counts only until someone moves the span.
+the same phrase, a note holds the exact one, and counts only until someone moves the span. An opinion's note
+is on its event, as BRAT cannot open a document with a note on a trigger.
 """
 
 import re
 from collections.abc import Iterable
 
 from roast_absa.formats import jsonl
+from roast_absa.formats.brat.scheme import SCORE_NOTE
 from roast_absa.formats.brat.standoff import Fragments
 from roast_absa.reviews import Span
 
 EXACT_NOTE = "exact="
+# BRAT shows one note for each annotation, so the phrase may follow a score.
+_EXACT = re.compile(rf"(?:{SCORE_NOTE}.*? )?{EXACT_NOTE}(.*)")
 
 # Every character at which BRAT's own reader would end a line of the .ann file.
 _BREAKS = "\n\r\v\f\x1c-\x1e\x85\u2028\u2029"
@@ -30,9 +34,10 @@ def fragments(text: str, span: Span) -> Fragments:
     return tuple(pieces) or ((first, first),)
 
 
-def note(text: str, span: Span, shown: Fragments) -> str | None:
-    """The note that a phrase shown as these fragments needs, if any."""
-    return None if phrase(text, shown) == span else EXACT_NOTE + jsonl.dumps(jsonl.span_record(span))
+def note(text: str, span: Span) -> str | None:
+    """The note that a phrase needs, if any."""
+    exact = phrase(text, fragments(text, span)) == span
+    return None if exact else EXACT_NOTE + jsonl.dumps(jsonl.span_record(span))
 
 
 def phrase(text: str, shown: Fragments, notes: Iterable[str] = ()) -> Span | None:
@@ -45,9 +50,8 @@ def phrase(text: str, shown: Fragments, notes: Iterable[str] = ()) -> Span | Non
 
 
 def _noted(note: str) -> Span | None:
-    if not note.startswith(EXACT_NOTE):
-        return None
-    return jsonl.span_from_record("the note", jsonl.loads(note.removeprefix(EXACT_NOTE)))
+    match = _EXACT.match(note)
+    return match and jsonl.span_from_record("the note", jsonl.loads(match[1]))
 
 
 def _joined_across_lines(text: str, shown: Fragments) -> list[tuple[int, int]]:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from roast_absa.errors import InputError, RoastError
 from roast_absa.formats import lines
 from roast_absa.formats.brat import decoding, listing, offsets, scheme, standoff
 from roast_absa.formats.brat.standoff import Annotation
+from roast_absa.formats.contents import Contents
 from roast_absa.reviews import Review
 from roast_absa.wording import remarks
 
@@ -66,18 +66,17 @@ def _without_bom(document: Document) -> Document:
     return document._replace(text=document.text[1:], annotations=annotations)
 
 
-@dataclass
-class Folder:
-    """An empty .ann is a review without opinions. A text with no .ann at all is `unannotated`."""
+class _Found(NamedTuple):
+    """A review that has a .ann file. It is `reached` if its labels are a person's, even if there are none."""
 
-    reviews: list[Review] = field(default_factory=list)
-    unannotated: list[Review] = field(default_factory=list)
-    #: What was passed over, and which files count offsets in an unusual way.
-    notes: list[str] = field(default_factory=list)
+    review: Review
+    file: str
+    drafted: bool
+    reached: bool
 
 
 def read(path: Path | str) -> list[Review]:
-    """The reviews that have a .ann file."""
+    """The reviews that someone has labelled."""
     return read_folder(path).reviews
 
 
@@ -85,18 +84,23 @@ def detect(path: Path) -> bool:
     return path.is_dir() or (path.suffix.lower() == ".txt" and path.with_suffix(".ann").exists())
 
 
-def read_folder(path: Path | str) -> Folder:
-    """Read a folder with those within it, or one document. Raise all of its `Faults` at once."""
+def read_folder(path: Path | str, *, keep_unreached: bool = False) -> Contents:
+    """Read a folder with those within it, or one document. Raise all of its `Faults` at once.
+
+    BRAT gives every text a .ann file, so one without labels, or still as a model drafted it, does not show
+    that anyone has read the review. It is `unannotated`, unless `keep_unreached` vouches for it.
+    """
     importer = _Importer(Path(path))
     for listed in listing.documents(Path(path), importer.faults):
         importer.add(listed)
-    return importer.finish()
+    return importer.finish(keep_unreached)
 
 
 class _Importer:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self.folder = Folder()
+        self.found: list[_Found] = []
+        self.unannotated: list[Review] = []
         self.faults: list[InputError] = []
         self.noted: defaultdict[str, list[str]] = defaultdict(list)
         self.folder_of: dict[str, Path] = {}
@@ -110,18 +114,36 @@ class _Importer:
         except OSError as error:
             self.faults.append(InputError(error.filename, None, f"cannot be read: {error.strerror}."))
 
-    def finish(self) -> Folder:
-        folder = self.folder
-        labelled = any(review.quads or review.tuples for review in folder.reviews)
+    def finish(self, keep_unreached: bool) -> Contents:
+        labelled = any(found.review.quads or found.review.tuples for found in self.found)
         if self.foreign_types and not (labelled or self.faults):
             types = ", ".join(sorted(self.foreign_types))
             problem = f"no span is an {scheme.OPINION} or a labelled {scheme.TARGET}. The types are {types}."
             self.faults.append(InputError(self.root, None, problem))
-        if not (self.faults or folder.reviews or folder.unannotated):
+        if not (self.faults or self.found or self.unannotated):
             self.faults.append(InputError(self.root, None, "there are no .txt and .ann files here."))
         if self.faults:
             raise Faults(self.faults)
-        folder.notes = remarks(self.noted, examples=20)
+        folder = Contents(unannotated=self.unannotated, notes=remarks(self.noted, examples=20))
+        if self.found and all(found.drafted and not found.reached for found in self.found):
+            # Until someone starts on it, such a folder is only a file of predictions in another format.
+            keep_unreached = True
+            folder.notes.append("Nobody has corrected or checked any review: all are a model's drafts.")
+        unreached = []
+        for found in self.found:
+            if found.reached or keep_unreached:
+                folder.reviews.append(found.review)
+            else:
+                folder.unannotated.append(found.review)
+                unreached.append(found.file)
+        if unreached:
+            [count] = remarks(
+                {"Unreached reviews left out, as nobody has labelled or corrected them": unreached}
+            )
+            folder.notes.append(
+                f"{count}. If a review has no opinions, or its draft is right, mark any word as "
+                f"{scheme.CHECKED}. If all were read, `roast convert --keep-unreached` keeps them."
+            )
         return folder
 
     def _add(self, listed: listing.Listed) -> None:
@@ -130,13 +152,14 @@ class _Importer:
             raise InputError(ann or self.root, None, f"its text, {entry.stem}.txt, is missing.")
         text, annotations, convention, faults = read_document(txt, ann, keep_bom=entry.bom)
         if ann is None:
-            self.folder.unannotated.append(Review(entry.id, text, domain=entry.domain))
+            self.unannotated.append(Review(entry.id, text, domain=entry.domain))
             self.noted["Texts left out, as they have no .ann file"].append(txt.name)
             return
         decoded = decoding.decode(text, annotations, ann, with_categories)
-        self.folder.reviews.append(
-            Review(entry.id, text, tuple(decoded.quads), entry.domain, tuple(decoded.tuples))
-        )
+        review = Review(entry.id, text, tuple(decoded.quads), entry.domain, tuple(decoded.tuples))
+        labelled = bool(decoded.quads or decoded.tuples or decoded.checked)
+        reached = listing.fingerprint(annotations) != entry.draft if entry.draft else labelled
+        self.found.append(_Found(review, ann.name, bool(entry.draft), reached))
         # Several quads can share one faulty line.
         distinct = {str(fault): fault for fault in faults + decoded.faults}
         self.faults += sorted(distinct.values(), key=lambda fault: fault.line or 0)

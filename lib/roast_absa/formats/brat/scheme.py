@@ -12,6 +12,8 @@ TARGET = "Target"
 OPINION = "Opinion"
 IMPLICIT_OPINION = "ImplicitOpinion"
 OVERALL = "Overall"
+#: On any word, it says that someone has read the review: it has no opinions, or its draft is right.
+CHECKED = "Checked"
 CATEGORY = "Category"
 POLARITY = "Polarity"
 IMPLICIT_TARGET = "ImplicitTarget"
@@ -23,7 +25,7 @@ SCORE_NOTE = "score="
 _NAMES = {
     **{
         n.lower(): n
-        for n in (TARGET, OPINION, IMPLICIT_OPINION, OVERALL, CATEGORY, POLARITY, IMPLICIT_TARGET)
+        for n in (TARGET, OPINION, IMPLICIT_OPINION, OVERALL, CHECKED, CATEGORY, POLARITY, IMPLICIT_TARGET)
     },
     "aspect": TARGET,
     "sentiment": POLARITY,
@@ -60,6 +62,7 @@ def configuration(categories: Iterable[str | None]) -> dict[str, list[str]]:
         "annotation.conf": [
             "[entities]",
             TARGET,
+            CHECKED,
             "[relations]",
             "<OVERLAP>\tArg1:<ANY>, Arg2:<ANY>, <OVL-TYPE>:<ANY>",
             "[events]",
@@ -75,13 +78,16 @@ def configuration(categories: Iterable[str | None]) -> dict[str, list[str]]:
             "[labels]",
             f"{IMPLICIT_OPINION} | Implicit opinion | Implicit",
             f"{IMPLICIT_TARGET} | Implicit target",
+            f"{CHECKED} | Checked: nothing to add or change | Checked",
             "[drawing]",
             "SPAN_DEFAULT\tfgColor:black, bgColor:#dddddd, borderColor:darken",
             "ARC_DEFAULT\tcolor:black, arrowHead:triangle-5",
             f"{TARGET}\tbgColor:#aaddff",
             f"{OPINION}\tbgColor:#ffd480",
             f"{IMPLICIT_OPINION}\tbgColor:#ffeecc",
-            f"{POLARITY}\tglyph:+|-|0|+-",
+            f"{CHECKED}\tbgColor:#b8e6b8",
+            # BRAT draws a hyphen here as a comma.
+            f"{POLARITY}\tglyph:+|−|0|±",
             f"{IMPLICIT_TARGET}\tglyph:(NULL)",
         ],
         "tools.conf": ["[options]", "Validation\tvalidate:all", "Sentences\tsplitter:newline"],

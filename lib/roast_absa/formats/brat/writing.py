@@ -1,7 +1,7 @@
 """Export reviews as a BRAT folder."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,22 +14,39 @@ from roast_absa.positions import locate
 from roast_absa.reviews import Quad, Review, Span
 
 
-def write(reviews: Iterable[Review], folder: Path | str, categories: Iterable[str] = ()) -> None:
+def write(
+    reviews: Iterable[Review],
+    folder: Path | str,
+    categories: Iterable[str] = (),
+    *,
+    drafts: bool = False,
+    unlabelled: Container[Review] = (),
+) -> None:
     """Make a new folder that BRAT can open. Annotators may choose from `categories` and those in use.
 
     A folder that holds anything is refused, so that nobody's annotations are ever replaced. Phrases
     without offsets are placed by `positions.locate`.
+
+    Labels are a model's `drafts` if every quad has a score. Among people's labels, a review that has none
+    is marked as checked, unless it is still `unlabelled`.
     """
     folder, reviews = Path(folder), list(reviews)
     _refuse_occupied(folder)
     offered: list[str | None] = [*categories, *_categories_in_use(reviews)]
     with_categories = any(category is not None for category in offered)
-    entries = list(listing.places(reviews))
+    labelled = any(review.quads or review.tuples for review in reviews)
+    drafts = labelled and (drafts or {q.score is None for r in reviews for q in r.quads} == {False})
+    entries = []
     with replacing(folder) as new:
         new.mkdir()
-        for review, entry in zip(reviews, entries, strict=True):
+        for review, entry in zip(reviews, listing.places(reviews), strict=True):
+            annotations = _annotations(
+                review, with_categories, labelled and not drafts and review not in unlabelled
+            )
+            ann = "".join(standoff.format_line(annotation) + "\n" for annotation in annotations)
             (new / f"{entry.stem}.txt").write_bytes(review.text.encode())
-            (new / f"{entry.stem}.ann").write_bytes(_standoff(review, with_categories).encode())
+            (new / f"{entry.stem}.ann").write_bytes(ann.encode())
+            entries.append(entry._replace(draft=listing.fingerprint(annotations)) if drafts else entry)
         listing.write_index(entries, new)
         for name, content in scheme.configuration(offered).items():
             lines.write(content, new / name)
@@ -58,22 +75,19 @@ def _categories_in_use(reviews: list[Review]) -> list[str | None]:
     return sorted(used, key=scheme.category_value)
 
 
-def _standoff(review: Review, with_categories: bool) -> str:
+def _annotations(review: Review, with_categories: bool, finished: bool) -> list[Annotation]:
+    """Quads share the span of a phrase that they share."""
     try:
         jsonl.check_offsets(review)
     except ValueError as error:
         raise RoastError(f"In review {review.id!r}, {error}") from None
-    annotations = _annotations(locate(review), with_categories)
-    return "".join(standoff.format_line(annotation) + "\n" for annotation in annotations)
-
-
-def _annotations(review: Review, with_categories: bool = True) -> list[Annotation]:
-    """The annotations of a located review. Quads share the span of a phrase that they share."""
     page = _Page(review.text, with_categories)
-    for quads in _events(review.quads):
+    for quads in _events(locate(review).quads):
         page.add_opinion(quads)
     for category, polarity in review.tuples:
         page.add_event(scheme.OVERALL, page.cue, [], category, polarity)
+    if finished and not page.annotations:
+        page.add_span(scheme.CHECKED, page.cue)
     return page.annotations
 
 
@@ -109,32 +123,34 @@ class _Page:
 
     def add_opinion(self, quads: list[Quad]) -> None:
         first = quads[0]
-        targets = [self._span(scheme.TARGET, quad.target) for quad in quads if quad.target]
+        targets = [self.add_span(scheme.TARGET, quad.target) for quad in quads if quad.target]
         type = scheme.OPINION if first.opinion else scheme.IMPLICIT_OPINION
         trigger = first.opinion or first.target or self.cue
         event = self.add_event(type, trigger, targets, first.category, first.polarity)
         if not targets:
             self._attach("A", scheme.IMPLICIT_TARGET, event)
-        if first.score is not None:
-            self._attach("#", scheme.NOTE, event, f"{scheme.SCORE_NOTE}{first.score}")
+        notes = [None if first.score is None else f"{scheme.SCORE_NOTE}{first.score}"]
+        notes.append(phrases.note(self.text, first.opinion) if first.opinion else None)
+        if any(notes):
+            self._attach("#", scheme.NOTE, event, " ".join(filter(None, notes)))
 
     def add_event(
         self, type: str, trigger: Span, targets: list[str], category: str | None, polarity: str
     ) -> str:
         roles = [(f"{scheme.TARGET}{n if n > 1 else ''}", id) for n, id in enumerate(targets, 1)]
         id = self._new_id("E")
-        self.annotations.append(Annotation(id, type, ((type, self._span(type, trigger)), *roles)))
+        self.annotations.append(Annotation(id, type, ((type, self.add_span(type, trigger)), *roles)))
         if self.with_categories:
             self._attach("A", scheme.CATEGORY, id, scheme.category_value(category))
         self._attach("A", scheme.POLARITY, id, polarity)
         return id
 
-    def _span(self, type: str, span: Span) -> str:
+    def add_span(self, type: str, span: Span) -> str:
         if (type, span) not in self._spans:
             id = self._spans[type, span] = self._new_id("T")
             shown = phrases.fragments(self.text, span)
             self.annotations.append(Annotation(id, type, (), Span.at(self.text, *shown).text, shown))
-            if type in (scheme.TARGET, scheme.OPINION) and (note := phrases.note(self.text, span, shown)):
+            if type == scheme.TARGET and (note := phrases.note(self.text, span)):
                 self._attach("#", scheme.NOTE, id, note)
         return self._spans[type, span]
 
