@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -72,7 +73,6 @@ def test_triplet_gold_is_scored_as_aste():
     ("arguments", "message"),
     [
         ("gold.txt triplets.txt", "Use --task aste"),
-        ("triplets.txt gold.txt --task tasd", "gold tuples have no categories"),
         ("gold.txt train.txt", "no prediction: 1 (id '2')"),
         ("empty.txt empty.txt", "no "),
         ("gold.txt absent.txt", "does not exist"),
@@ -82,6 +82,102 @@ def test_faults_are_one_message(arguments, message):
     result = run(arguments)
     assert isinstance(result.exception, SystemExit)
     assert message in result.stderr
+
+
+def save(name, *records):
+    Path(name).write_text("\n".join(map(json.dumps, records)), encoding="utf-8")
+
+
+def quad(target, category, opinion, polarity):
+    return {"target": target, "category": category, "opinion": opinion, "polarity": polarity}
+
+
+COLD, KIND = (
+    quad("soup", "food quality", "cold", "negative"),
+    quad("staff", "service general", "Kind", "positive"),
+)
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        (STAFF.replace("service general", "SERVICE#GENERAL"), ["'SERVICE#GENERAL' stands for", "be 100.00"]),
+        (STAFF.lower(), ["lower case: 'kind' stands for 'Kind'", "be 100.00"]),
+        (STAFF.lower().replace("service ", "service_"), ["Categories differ", "lower case", "be 100.00"]),
+        (STAFF.replace("'staff'", "'st aff'"), ["spacing"]),
+        (STAFF.replace("service general", "people"), ["never uses, such as 'people'"]),
+        (STAFF.replace("'Kind'", "'NULL'"), ["No prediction has an opinion phrase", "--task tasd"]),
+        ("Kind staff.####[['Kind', 'service general', 'positive', 'staff']]", ["swapped"]),
+        (json.dumps({"text": "Kind staff.", "labels": [KIND]}), ["not from `labels`", "hold no opinions"]),
+    ],
+    ids=range(8),
+)
+def test_the_cause_of_a_sunk_score_is_named(answer, words):
+    Path("staff.txt").write_text(STAFF)
+    Path("answer.txt").write_text(answer)
+    output = run("staff.txt answer.txt").stdout
+    assert output.startswith("F1 0.00")
+    assert [word for word in words if word not in output] == []
+
+
+def test_a_word_for_an_implicit_phrase_is_named():
+    Path("implicit.txt").write_text(SOUP + STAFF.replace("'staff'", "'NULL'"))
+    Path("answer.txt").write_text(SOUP + STAFF.replace("'staff'", "'none'"))
+    assert "'none' stands for null" in report("implicit.txt answer.txt")["notes"][0]
+
+
+def test_ordinary_mistakes_get_no_note():
+    assert report("gold.txt half.txt")["notes"] == []
+
+
+@pytest.mark.parametrize("task", ["roast", "aste", "tasd"])
+def test_invalid_predictions_count_as_wrong_and_ids_suffice(task):
+    save(
+        "ids.jsonl", {"id": 2, "quads": [KIND, "staff"]}, {"id": "1", "quads": [COLD | {"polarity": "mixed"}]}
+    )
+    Path("lines.txt").write_text(STAFF.replace("]]", "], ['staff']]") + SOUP.replace("negative", "mixed"))
+    for name in ("ids.jsonl", "lines.txt"):
+        found = report(f"gold.txt {name} --task {task}")
+        assert (found["hits"], found["predicted"], found["gold"]) == (1, 3, 2)
+        assert "count as wrong: 2" in found["notes"][0]
+    assert "lines.txt:1" in run("lines.txt gold.txt").stderr
+
+
+def test_an_id_must_name_one_gold_review():
+    save("ids.jsonl", {"id": 0, "quads": [COLD]}, {"id": 1, "quads": [KIND]})
+    assert "ids.jsonl:1" in run("gold.txt ids.jsonl").stderr
+
+
+@pytest.mark.parametrize("option", ["", "--task aste", "--task tasd"])
+@pytest.mark.parametrize("gold", ["2014.xml", "many.jsonl"])
+def test_semeval_2014_is_scored_on_targets_and_polarities(gold, option):
+    sentence = """<sentence><text>The soup was cold.</text>
+        <aspectTerms><aspectTerm term="soup" polarity="negative" from="4" to="8"/></aspectTerms></sentence>"""
+    copies = 1 if gold == "2014.xml" else 20
+    Path("2014.xml").write_text(f"<sentences>{sentence * copies}</sentences>")
+    formats.write(formats.read("2014.xml"), "many.jsonl")
+    Path("answer.txt").write_text(SOUP * copies)
+    found = report(f"{gold} answer.txt {option}")
+    assert (found["f1"], found["task"]) == (100, "target+polarity")
+    assert "only target and polarity are compared" in found["notes"][0]
+
+
+def test_sentences_out_of_scope_are_not_scored():
+    Path("2016.xml").write_text("""<Reviews><Review><sentences>
+        <sentence OutOfScope="TRUE"><text>Kind staff.</text></sentence>
+        <sentence><text>The soup was cold.</text><Opinions>
+        <Opinion target="soup" category="food quality" polarity="negative" from="4" to="8"/>
+        </Opinions></sentence></sentences></Review></Reviews>""")
+    save("answer.jsonl", {"id": 1, "quads": [KIND, COLD, COLD | {"target": "was"}]})
+    found = report("2016.xml answer.jsonl")
+    assert (found["task"], found["hits"], found["predicted"]) == ("tasd", 1, 2)
+    assert "subset:in-scope" in found["signature"]
+
+
+def test_gold_with_only_review_level_tuples():
+    Path("tuples.txt").write_text("The soup was cold.####[['food quality', 'negative']]\nKind staff.####[]")
+    found = report("tuples.txt gold.txt")
+    assert (found["task"], found["hits"], found["predicted"]) == ("category+polarity", 1, 2)
 
 
 def test_scoring_loads_no_heavy_library():

@@ -13,7 +13,7 @@ _SOURCE = click.Path(exists=True, path_type=Path)
 @click.command()
 @click.argument("gold", type=_SOURCE)
 @click.argument("predicted", type=_SOURCE)
-@click.option("--task", type=click.Choice(TASKS), help="Default: roast, or aste if GOLD has no categories.")
+@click.option("--task", type=click.Choice(TASKS), help="What to compare. [default: all that GOLD has]")
 @click.option("--train", type=_SOURCE, help="Also score the reviews that do not occur in this training data.")
 @click.option("--against", type=_SOURCE, help="Test the difference from this baseline's predictions.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -23,16 +23,10 @@ def command(
     """Score predictions by exact-match precision, recall and F1.
 
     Each file may be in any format that `roast convert` reads. Reviews are paired by their text, so order
-    and ids may differ, but every gold review needs a prediction.
+    and ids may differ; a JSONL prediction without a text is paired by its id. Every gold review needs a
+    prediction. An invalid one counts as wrong.
     """
-    from roast_absa import formats
-    from roast_absa.scoring.evaluation import evaluate
+    from roast_absa.scoring.from_files import evaluate_files
 
-    evaluation = evaluate(
-        formats.read(gold),
-        formats.read(predicted),
-        task,
-        train=formats.read(train) if train else None,
-        baseline=formats.read(against) if against else None,
-    )
+    evaluation = evaluate_files(gold, predicted, task, train, against)
     click.echo(json.dumps(evaluation.as_dict(), indent=2) if as_json else evaluation)

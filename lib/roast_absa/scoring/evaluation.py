@@ -1,13 +1,14 @@
 """Everything that is reported about one set of predictions: official and unseen, with uncertainty."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from roast_absa.errors import RoastError
 from roast_absa.reviews import Review, Task, unseen
-from roast_absa.scoring import significance
+from roast_absa.scoring import diagnosis, elements, significance
 from roast_absa.scoring.f1 import Score, per_review, total
+from roast_absa.scoring.pairing import align
 from roast_absa.scoring.redaction import signature
 
 
@@ -49,27 +50,32 @@ class SubsetScore:
 class Evaluation:
     """`seen` counts the gold reviews that occur in the training data, and `unseen` scores the others.
 
-    Both are None without training data; `unseen` also if no review is left.
+    Both are None without training data; `unseen` also if no review is left. `task` names the elements if
+    the gold has fewer than any task. `notes` say what was left out, and what may have sunk the score.
     """
 
-    task: Task
+    task: str
     official: SubsetScore
     seen: int | None = None
     unseen: SubsetScore | None = None
+    notes: tuple[str, ...] = ()
 
     def as_dict(self) -> dict[str, Any]:
-        fields = {"task": self.task, **self.official.as_dict()}
+        fields = {"task": self.task, **self.official.as_dict(), "notes": list(self.notes)}
         if self.seen is None:
             return fields
         rest = self.unseen.as_dict() if self.unseen else None
         return fields | {"seen": self.seen, "f1_unseen": rest["f1"] if rest else None, "unseen": rest}
 
     def __str__(self) -> str:
-        if self.seen is None:
-            return str(self.official)
-        overlap = f"{self.seen} of {self.official.reviews} reviews occur in the training data."
-        rest = f"Without them:\n{self.unseen}" if self.unseen else "None is left for an unseen score."
-        return f"{self.official}\n\n{overlap} {rest}"
+        parts = [str(self.official)]
+        if self.seen is not None:
+            overlap = f"{self.seen} of {self.official.reviews} reviews occur in the training data."
+            rest = f"Without them:\n{self.unseen}" if self.unseen else "None is left for an unseen score."
+            parts.append(f"{overlap} {rest}")
+        if self.notes:
+            parts.append("\n".join(f"- {note}" for note in self.notes))
+        return "\n\n".join(parts)
 
 
 def evaluate(
@@ -78,35 +84,43 @@ def evaluate(
     task: Task | None = None,
     train: Sequence[Review] | None = None,
     baseline: Sequence[Review] | None = None,
+    *,
+    absent: Collection[str] = (),
+    subset: str = "official",
 ) -> Evaluation:
-    """Score predictions. The task defaults to `roast`, or to `aste` if the gold has no categories."""
+    """Score predictions on the elements of the task, by default `roast`, that the gold has.
+
+    `absent` names the phrases that the gold's file has no place for, and `subset` goes into the signature.
+    """
     if not gold:
         raise RoastError("There are no gold reviews to score.")
-    task = task or ("aste" if _lacks_categories(gold) else "roast")
-    for name, reviews in {"gold": gold, "predicted": predicted, "baseline": baseline or ()}.items():
-        if task != "aste" and _lacks_categories(reviews):
-            raise RoastError(f"The {name} tuples have no categories, which `{task}` scores. Use --task aste.")
-    systems = [per_review(gold, system, task) for system in (predicted, baseline) if system is not None]
-    official = _subset_score(gold, systems, task, "official")
+    compared = elements.of(gold, task, absent)
+    gold = compared.keep(gold, "gold")
+    given = {"predicted": predicted, "baseline": baseline}
+    answers = {
+        name: align(gold, compared.keep(each, name)) for name, each in given.items() if each is not None
+    }
+    notes = [*compared.notes, *diagnosis.causes(gold, answers["predicted"], compared.task)]
+    if baseline is not None:
+        causes = diagnosis.causes(gold, answers["baseline"], compared.task)
+        notes += [f"In the baseline: {cause}" for cause in causes]
+    systems = [per_review(gold, system, compared.task) for system in answers.values()]
+    official = _subset_score(gold, systems, compared, subset)
     if train is None:
-        return Evaluation(task, official)
+        return Evaluation(compared.label, official, notes=tuple(notes))
     new = unseen(gold, train)
     texts = {review.text for review in new}
     systems = [
         [c for review, c in zip(gold, counts, strict=True) if review.text in texts] for counts in systems
     ]
-    return Evaluation(
-        task, official, len(gold) - len(new), _subset_score(new, systems, task, "unseen") if new else None
-    )
+    rest = _subset_score(new, systems, compared, "unseen") if new else None
+    return Evaluation(compared.label, official, len(gold) - len(new), rest, tuple(notes))
 
 
-def _lacks_categories(reviews: Sequence[Review]) -> bool:
-    return {quad.category for review in reviews for quad in review.quads} == {None}
-
-
-def _subset_score(gold: Sequence[Review], systems: list[list[Score]], task: Task, subset: str) -> SubsetScore:
+def _subset_score(
+    gold: Sequence[Review], systems: list[list[Score]], compared: elements.Elements, subset: str
+) -> SubsetScore:
     counts, *baseline = systems
     comparison = significance.paired_test(counts, baseline[0]) if baseline else None
-    return SubsetScore(
-        total(counts), len(gold), significance.interval(counts), signature(gold, task, subset), comparison
-    )
+    signed = signature(gold, compared.task, subset, compared.label)
+    return SubsetScore(total(counts), len(gold), significance.interval(counts), signed, comparison)

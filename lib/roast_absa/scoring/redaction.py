@@ -35,10 +35,12 @@ def _digest(text: str, digits: int) -> str:
     return "#" + hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:digits]
 
 
-def signature(gold: Sequence[Review], task: Task = "roast", subset: str = "official") -> str:
+def signature(gold: Sequence[Review], task: Task = "roast", subset: str = "official", label: str = "") -> str:
     """The same for the same scored tuples, whatever the file format, order, ids or redaction."""
     reviews = sorted(
         json.dumps([review.text, sorted(review.keys(task), key=repr)]) for review in map(redact, gold)
     )
     data = hashlib.sha256("\n".join(reviews).encode()).hexdigest()[:12]
-    return f"task:{task}|match:exact|subset:{subset}|reviews:{len(gold)}|gold:{data}|version:{VERSION}"
+    return (
+        f"task:{label or task}|match:exact|subset:{subset}|reviews:{len(gold)}|gold:{data}|version:{VERSION}"
+    )
