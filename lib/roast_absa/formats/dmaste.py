@@ -6,18 +6,20 @@ They look like ASTE files, but two indices are a range, and -1 is an implicit ta
 
 import re
 import reprlib
+from functools import partial
 from pathlib import Path
 
 from roast_absa.formats import lines, spelling
+from roast_absa.formats.contents import Quads, strictly
 from roast_absa.reviews import Quad, Review, Span
 
 _PRODUCT_CATEGORY = re.compile(r"(?<=\)\])####\w[^\[\]#]*$")
 _IMPLICIT = "[ia] "
 
 
-def read(path: Path | str) -> list[Review]:
+def read(path: Path | str, *, quads: Quads = strictly) -> list[Review]:
     """Every review with its triplets, as quads with offsets and no category. Ids count from "1"."""
-    return list(lines.parsed(path, _review))
+    return list(lines.parsed(path, partial(_review, quads)))
 
 
 def detect(path: Path) -> bool:
@@ -29,12 +31,12 @@ def detect(path: Path) -> bool:
     )
 
 
-def _review(id: str, line: str) -> Review:
+def _review(quads: Quads, id: str, line: str) -> Review:
     text, rows = lines.split_labels(_PRODUCT_CATEGORY.sub("", line))
     marks = [(0, 0)] if text.startswith(_IMPLICIT) else []
     text = text.removeprefix(_IMPLICIT)
     offsets = marks + spelling.word_offsets(text)
-    return Review(id, text, tuple(_quad(row, text, offsets) for row in rows))
+    return Review(id, text, quads(lambda row: _quad(row, text, offsets), rows))
 
 
 def _quad(row: object, text: str, offsets: list[spelling.Offsets]) -> Quad:

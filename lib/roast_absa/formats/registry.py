@@ -45,7 +45,9 @@ FORMATS = {
         destination_endings=(".jsonl", ".ndjson"),
         read_predictions=lambda path, gold: jsonl.contents(path, quads=leniently, gold=gold),
     ),
-    "dmaste": Format(dmaste.read, dmaste.detect),
+    "dmaste": Format(
+        dmaste.read, dmaste.detect, read_predictions=lambda path, gold: dmaste.read(path, quads=leniently)
+    ),
     "aste": Format(
         aste.read,
         aste.detect,
