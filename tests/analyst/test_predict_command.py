@@ -6,7 +6,7 @@ import pytest
 
 from roast_absa import formats
 from roast_absa.analyst import extractor as extractor_module
-from roast_absa.sheets.write import MAX_CELL
+from roast_absa.sheets import MAX_CELL
 
 STAFF = "The staff were very friendly."
 
@@ -30,7 +30,7 @@ def test_a_csv_has_a_row_per_quad_and_one_for_a_review_without(roast, extractor)
     write_csv([["id", "body"], *enumerate(texts)])
     done = roast("predict", "in.csv", "--out", "new/out.tsv", "--domain", "hotels")
     quads = extractor(texts[0], domain="hotels").quads
-    assert f"column 'body': 2. Opinions: {len(quads)}." in done.stdout
+    assert f"Found {len(quads)} opinions in 2 reviews." in done.stdout
     *found, empty = read_csv("new/out.tsv", delimiter="\t")
     assert len(found) > 1
     assert [(row["row"], row["category"], row["polarity"]) for row in found] == [
@@ -129,7 +129,7 @@ def test_a_failure_half_way_leaves_the_old_output(roast, extractor, monkeypatch)
     [
         ("in.csv --out ./in.csv", "is the input file"),
         ("in.csv --out link.csv", "is the input file"),
-        ("in.csv --out out.pdf", ".csv, .tsv, .jsonl, .html"),
+        ("in.csv --out out.pdf", ".csv, .tsv, .xlsx, .parquet, .jsonl, .html"),
         ("in.csv --out .", "is a folder"),
         ("gone.csv --out out.csv", "gone.csv: no such file"),
         ("in.csv --out out.csv --column stars", "The columns are 'text'"),
@@ -148,12 +148,12 @@ def test_a_mistake_is_one_message_and_changes_nothing(roast, arguments, message)
 
 
 def test_a_domain_column_is_read_in_any_letter_case_and_unknown_names_are_reported(roast):
-    Path("in.csv").write_text("id,domain,review\n1,Hotels,Cheap and tasty.\n2,hotel,Cheap and tasty.\n")
+    Path("in.csv").write_text("id,Domain,review\n1,Hotels,Cheap and tasty.\n2,hotel,Cheap and tasty.\n")
     result = roast("predict", "in.csv", "--out", "out.jsonl")
     assert formats.read("out.jsonl")[0].domain == "hotels"
-    assert "unknown domain, such as 'hotel': 1." in result.stdout
+    assert "does not know theirs: 1 review, such as 'hotel' (1)." in result.stdout
 
 
 def test_no_opinion_reaches_a_least_score_of_one(roast):
     Path("in.txt").write_text("The staff were very friendly.\n")
-    assert "Opinions: 0." in roast("predict", "in.txt", "--out", "out.csv", "--min-score", "1").stdout
+    assert "Found 0 opinions" in roast("predict", "in.txt", "--out", "out.csv", "--min-score", "1").stdout

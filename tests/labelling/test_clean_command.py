@@ -1,5 +1,6 @@
 import csv
 import json
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -8,6 +9,7 @@ from roast_absa import formats
 from roast_absa.cli import main
 from roast_absa.corpus import sample
 
+CASES = Path(__file__).parents[1] / "cases"
 RAW = sample.FOLDER / "raw_reviews.csv"
 
 
@@ -22,7 +24,7 @@ def rows(path):
 
 def test_every_row_and_other_column_survives(tmp_path):
     source = tmp_path / "in.csv"
-    source.write_text('\ufeffid;flags;body\n007;<b>;"Nice<br>bed 👍"\n008;x;\n009;y;nice bed\n', "utf-8")
+    source.write_text('\ufeffid;flags;body\n007;<b>;"Nice<br>bed 📸"\n008;x;\n009;y;nice bed\n', "utf-8")
     assert roast_clean(source, "--out", tmp_path / "out.csv").exit_code == 0
     assert rows(tmp_path / "out.csv") == [
         {"id": "007", "flags": "<b>", "body": "Nice\nbed", "flags_2": "", "copy_of": ""},
@@ -66,7 +68,7 @@ def test_the_page_shows_markup_as_text(tmp_path):
         (["--out", "in.csv"], "is the input file"),
         (["--out", "out.csv", "--html", "in.csv"], "is the input file"),
         (["--out", "out.csv", "--html", "out.csv"], "same file"),
-        (["--out", "out.xlsx"], "must end in"),
+        (["--out", "out.pdf"], "must end in"),
         (["--out", "out.csv", "--drop", "copies"], "Unknown flag 'copies'"),
     ],
 )
@@ -81,3 +83,25 @@ def test_bad_options_write_nothing(tmp_path, monkeypatch, options, message):
 def test_labelled_reviews_are_refused(tmp_path):
     result = roast_clean(sample.FOLDER / "hotels.jsonl", "--out", tmp_path / "out.jsonl")
     assert "hotels.jsonl:1: this review is labelled" in result.output
+
+
+def test_a_staff_column_is_not_cleaned_in_place_of_the_guests(tmp_path):
+    result = roast_clean(CASES / "reply_clean.csv", "--out", tmp_path / "out.csv", "--drop", "empty")
+    assert (result.exit_code, "--column" in result.stderr, list(tmp_path.iterdir())) == (1, True, [])
+
+
+def test_a_title_is_cleaned_with_its_body_and_keeps_its_row(tmp_path):
+    (source := tmp_path / "in.csv").write_text("title,text\n<b>Filthy</b>,\nFine,Mail a@example.com now\n")
+    result = roast_clean(source, "--out", tmp_path / "out.csv", "--drop", "empty")
+    assert "The text is in columns 'title' and 'text'." in result.stdout
+    found = [(row["title"], row["text"]) for row in rows(tmp_path / "out.csv")]
+    assert found == [("Filthy", ""), ("Fine", "Mail now")]
+    piped = roast_clean(source, "--out", "-").stdout.splitlines()
+    assert [json.loads(line)["text"] for line in piped] == ["Filthy", "Fine\nMail now"]
+
+
+def test_gold_labels_are_replaced_only_by_force(tmp_path):
+    (gold := tmp_path / "gold.jsonl").write_bytes(labels := (sample.FOLDER / "hotels.jsonl").read_bytes())
+    assert "--force" in roast_clean(CASES / "dash.csv", "--out", gold).stderr
+    assert gold.read_bytes() == labels
+    assert roast_clean(CASES / "dash.csv", "--out", gold, "--force").exit_code == 0

@@ -74,7 +74,7 @@ def test_another_order_of_asqp():
 def test_a_spreadsheet_becomes_a_folder_to_label():
     Path("new.csv").write_text('id,stars,body\n007,5,"Nice\nbed."\n', encoding="utf-8-sig", newline="")
     Path("categories.txt").write_text("rooms comfort \n\nservice\n")
-    assert "Left out: stars" in convert("new.csv work --categories categories.txt")
+    assert "Not read as text: columns 'id' and 'stars'" in convert("new.csv work --categories categories.txt")
     assert "Value:rooms~comfort|service\n" in Path("work/annotation.conf").read_text()
     assert formats.brat.read_folder("work").unannotated == [Review("007", "Nice\nbed.")]
     assert "Give --categories" in convert("new.csv triplets")

@@ -1,61 +1,79 @@
-"""Write results, beside the rows that they came from, as CSV, JSONL or a page."""
+"""Write results, beside the rows that they came from, as a table, JSONL or a page."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from roast_absa import sheets
-from roast_absa.analyst.results import COLUMNS, Result
-from roast_absa.errors import RoastError
-from roast_absa.files import replacing
+from roast_absa.analyst.results import COLUMNS, OFFSET_COLUMNS, Result
 from roast_absa.formats import jsonl
-from roast_absa.sheets.read import Row, Sheet
+from roast_absa.sheets import Row, Sheet
 
 Answers = Iterable[tuple[Row, Result]]
 
 #: The labels of a labelled JSONL file, which predictions replace.
 _LABELS = ("quads", "tuples")
+_TYPES = {"row": "int64", "score": "float64"} | dict.fromkeys(OFFSET_COLUMNS, "int64")
 
 
-def check(path: Path) -> None:
-    """Refuse a path that `write` could not fill."""
-    if path.is_dir():
-        raise RoastError(f"{path} is a folder. Name a file for the output.")
-    if path.suffix.lower() not in _WRITERS:
-        raise RoastError(f"The output's name must end in one of {', '.join(_WRITERS)}, unlike {path.name}.")
+def destination(path: Path | str, force: bool = False, sources: Iterable[Path] = ()) -> sheets.Destination:
+    """Where `write` may put the answers. An error says why it may not."""
+    found = sheets.Destination(Path(path), "predict", force)
+    found.check(_WRITERS, sources)
+    return found
 
 
-def write(path: Path, sheet: Sheet, answers: Answers, title: str) -> None:
-    """Stream the answers to the format of the extension. `path` changes only once all are written."""
-    check(path)
-    with replacing(path) as scratch:
-        _WRITERS[path.suffix.lower()](scratch, sheet, answers, title)
+def write(to: sheets.Destination, sheet: Sheet, answers: Answers, title: str) -> None:
+    """Stream the answers to the format of the extension. A file changes only once all are written."""
+    with to.replaced() as path:
+        _WRITERS[to.kind](path, sheet, answers, title)
 
 
 def _table(path: Path, sheet: Sheet, answers: Answers, title: str) -> None:
     theirs = sheet.columns
-    taken = {name.casefold() for name in theirs}
-    ours = [_free(name, "predicted_", taken) for name in ("row", *COLUMNS)]
-    with sheets.writer(path, [*theirs, *ours]) as write_row:
+    ours = {name: sheets.free_name(name, sheets.PREDICTED, theirs) for name in ("row", *COLUMNS, "column")}
+    types = sheet.types | {ours[name]: kind for name, kind in _TYPES.items()}
+    with sheets.writer(path, [*theirs, *ours.values()], types) as write_row:
         for number, (row, result) in enumerate(answers, 1):
             cells = [row.cells.get(name) for name in theirs]
-            for values in result.rows():
+            for values in _opinion_rows(row, result, sheet.column):
                 write_row([*cells, number, *values])
                 if len(row.text) > sheets.MAX_CELL:  # Repeating it for each quad would fill the disk.
-                    cells[theirs.index(sheet.column)] = ""
+                    cells = [None if name in sheet.text_columns else row.cells.get(name) for name in theirs]
+
+
+def _opinion_rows(row: Row, result: Result, main_column: str) -> Iterator[tuple[Any, ...]]:
+    """The values of `COLUMNS` and the column of each quad, with its offsets counted in that cell."""
+    if result.columns:
+        starts = {part.column: part.start for part in row.parts}
+        quads = (sheets.shifted(q, -starts[c]) for q, c in zip(result.quads, result.columns, strict=True))
+        columns, result = result.columns, replace(result, quads=tuple(quads))
+    else:
+        columns = (row.parts[-1].column if row.parts else main_column,) * max(len(result.quads), 1)
+    return ((*values, column) for values, column in zip(result.rows(), columns, strict=True))
 
 
 def _json_lines(path: Path, sheet: Sheet, answers: Answers, title: str) -> None:
     reserved = {*jsonl.FIELDS, "flag"}
     taken = reserved | set(sheet.columns)
-    keys = {name: _free(name, "input_", taken) if name in reserved else name for name in sheet.columns}
-    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-        for row, result in answers:
-            record = jsonl.to_record(result) | ({"flag": result.flag} if result.flag else {})
-            for name, value in row.cells.items():
-                is_there = name == sheet.column or sheets.cell_text(value) == record.get(name)
-                if not is_there and not (name in _LABELS and isinstance(value, list)):
-                    record[keys[name]] = value
-            file.write(jsonl.dumps(record) + "\n")
+    keys = {name: sheets.free_name(name, "input_", taken) for name in reserved}
+
+    def record(row: Row, result: Result) -> dict[str, Any]:
+        found = jsonl.to_record(result)
+        if result.flag:
+            found["flag"] = result.flag
+        for quad, column in zip(found["quads"], result.columns, strict=False):
+            quad["column"] = column
+        for name, value in row.cells.items():
+            is_there = name in sheet.text_columns or (
+                name in found and sheets.cell_text(value) == found[name]
+            )
+            if not is_there and not (name in _LABELS and isinstance(value, list)):
+                found[keys.get(name, name)] = sheets.json_value(value)
+        return found
+
+    sheets.write_json_lines(path, (record(row, result) for row, result in answers))
 
 
 def _page(path: Path, sheet: Sheet, answers: Answers, title: str) -> None:
@@ -64,15 +82,8 @@ def _page(path: Path, sheet: Sheet, answers: Answers, title: str) -> None:
     page.write(path, ((result, result.flag) for _, result in answers), title)
 
 
-def _free(name: str, prefix: str, taken: Container[str]) -> str:
-    while name in taken:
-        name = prefix + name
-    return name
-
-
 _WRITERS: dict[str, Callable[[Path, Sheet, Answers, str], None]] = {
-    ".csv": _table,
-    ".tsv": _table,
+    **dict.fromkeys(sheets.TABLES, _table),
     ".jsonl": _json_lines,
     ".html": _page,
 }

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from roast_absa.display import highlight, pages
 from roast_absa.reviews import Quad, Review, Span
-from roast_absa.sheets.read import Row, Sheet
+from roast_absa.sheets import Row, Sheet
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,6 +27,8 @@ class Result(Review):
     """A review with its predicted quads. A `flag` says why the model could not read it, or part of it."""
 
     flag: str = ""
+    #: If the review was joined from several columns of a table, the column of each quad.
+    columns: tuple[str, ...] = ()
 
     def rows(self) -> list[tuple[Any, ...]]:
         """The values of `COLUMNS` for each quad. A review without quads has one row."""
@@ -88,13 +90,13 @@ class Results(tuple[Result, ...]):
             table = table.astype({"text": "str"})
         return table.set_axis(positions if self.labels is None else self.labels.take(positions))
 
-    def save(self, path: Path | str) -> None:
-        """Write CSV, TSV, JSONL or the HTML page, by the extension, as `roast predict` does."""
+    def save(self, path: Path | str, force: bool = False) -> None:
+        """Write a table, JSONL or the HTML page, by the extension, as `roast predict` does."""
         from roast_absa.analyst import outputs
 
         rows = (Row(0, result.id, result.text, {"id": result.id, "text": result.text}) for result in self)
         sheet = Sheet(["id", "text"], "text", len(self), rows)
-        outputs.write(Path(path), sheet, zip(rows, self, strict=True), "Opinions")
+        outputs.write(outputs.destination(path, force), sheet, zip(rows, self, strict=True), "Opinions")
 
     def _repr_html_(self) -> str:
         return str(pages.render("analyst/templates/results.html", shown=self[:SHOWN], rest=len(self) - SHOWN))

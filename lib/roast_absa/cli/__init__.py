@@ -1,6 +1,7 @@
 """The `roast` command. Each subcommand is a module here that defines `command`."""
 
 import importlib
+import os
 import pkgutil
 import signal
 import sys
@@ -18,7 +19,7 @@ class _Commands(click.Group):
     """Imports only the subcommand that runs, and turns expected failures into one message."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name for module in pkgutil.iter_modules(__path__))
+        return sorted(module.name for module in pkgutil.iter_modules(__path__) if module.name[0] != "_")
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
@@ -27,6 +28,8 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        if not sys.stderr.isatty():  # Progress bars would fill a log.
+            os.environ.setdefault("TQDM_DISABLE", "1")
         try:
             with _unwinding_when_stopped():
                 return super().invoke(ctx)

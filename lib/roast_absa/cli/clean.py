@@ -1,19 +1,25 @@
 """`roast clean`"""
 
+from functools import partial
 from pathlib import Path
 
 import click
 
+from roast_absa import sheets
+from roast_absa.cli._tables import force_option, table_options
 from roast_absa.errors import RoastError
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command()
-@click.argument("source", metavar="INPUT", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.option("--out", required=True, type=_FILE, help="A .csv, .tsv or .jsonl file.")
-@click.option("--column", help="The column of reviews, if it is not found by itself.")
-@click.option("--sheet", help="The sheet of an .xlsx file.")
+@click.argument("sources", metavar="INPUT...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option(
+    "--out",
+    required=True,
+    type=_FILE,
+    help="A .csv, .tsv, .xlsx, .parquet or .jsonl file, or - for JSONL on standard output.",
+)
 @click.option(
     "--drop", metavar="FLAG", multiple=True, help="Leave out: empty, copy, near-copy or code-switched."
 )
@@ -25,11 +31,11 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--html", type=_FILE, help="Write a page of the changes. It shows the details that were removed."
 )
+@force_option
+@table_options
 def command(
-    source: Path,
+    sources: tuple[Path, ...],
     out: Path,
-    column: str | None,
-    sheet: str | None,
     drop: tuple[str, ...],
     skip: tuple[str, ...],
     title: tuple[str, ...],
@@ -37,6 +43,8 @@ def command(
     split: bool,
     seed: int,
     html: Path | None,
+    force: bool,
+    table: sheets.Options,
 ) -> None:
     """Clean raw reviews before labelling them.
 
@@ -45,18 +53,23 @@ def command(
     --region may be repeated.
     """
     from roast_absa.corpus.cleaning import REGIONS, Cleaner
-    from roast_absa.files import refuse_overwrite
+    from roast_absa.files import protect, refuse_overwrite
     from roast_absa.labelling import curation, curation_page
 
-    curation.check_destination(source, out)
+    curation.destination(out, force, sources)
     if html:
-        refuse_overwrite(source, html)
+        for source in sources:
+            refuse_overwrite(source, html)
         if html.resolve() == out.resolve():
             raise RoastError("--out and --html name the same file.")
-    reviews = curation.read(source, column, sheet, Cleaner(skip, title, region or REGIONS))
-    written = reviews.write(out, drop, split, seed)
+        protect(html, force)
+    reviews = curation.read(sources, cleaner=Cleaner(skip, title, region or REGIONS), **table)
+    written = reviews.write(out, drop, split, seed, force)
     if html:
         curation_page.write_page(reviews, html)
-    click.echo(curation_page.steps_table(reviews).markdown())
-    click.echo("Flagged: " + ", ".join(f"{count:,} {flag}" for flag, count in reviews.flag_counts().items()))
-    click.echo(f"Wrote {written:,} of {len(reviews.entries):,} reviews to {out}.")
+    is_piped = out == sheets.STANDARD_STREAM
+    say = partial(click.echo, err=is_piped)
+    say(reviews.sheet.account)
+    say(curation_page.steps_table(reviews).markdown())
+    say("Flagged: " + ", ".join(f"{count:,} {flag}" for flag, count in reviews.flag_counts().items()))
+    say(f"Wrote {written:,} of {len(reviews.entries):,} reviews to {'standard output' if is_piped else out}.")

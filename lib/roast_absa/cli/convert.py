@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from roast_absa import sheets
+from roast_absa.cli._tables import force_option, table_options
 from roast_absa.formats import asqp, lines
 from roast_absa.formats.registry import FORMATS, UNLABELLED, WRITERS
 from roast_absa.wording import counted
@@ -30,8 +32,6 @@ from roast_absa.wording import counted
     help="A file with one category a line, for BRAT's annotators to choose from.",
 )
 @click.option("--order", metavar="NAMES", help=f"An ASQP source's order. [default: {','.join(asqp.ORDER)}]")
-@click.option("--column", metavar="NAME", help="The column of an unlabelled source that holds the reviews.")
-@click.option("--sheet", metavar="NAME", help="The sheet of an .xlsx source that holds the reviews.")
 @click.option(
     "--drafts",
     is_flag=True,
@@ -42,7 +42,8 @@ from roast_absa.wording import counted
     is_flag=True,
     help="Annotators have read every review of a BRAT source, even the unchanged ones.",
 )
-@click.option("--force", is_flag=True, help="Replace a destination that holds labels or is read-only.")
+@force_option
+@table_options
 def command(
     source: Path,
     destination: Path,
@@ -50,11 +51,10 @@ def command(
     destination_format: str | None,
     categories: Path | None,
     order: str | None,
-    column: str | None,
-    sheet: str | None,
     drafts: bool,
     keep_unreached: bool,
     force: bool,
+    table: sheets.Options,
 ) -> None:
     """Convert reviews between JSONL, BRAT and benchmark formats.
 
@@ -69,11 +69,10 @@ def command(
         destination_format,
         categories=[line.strip() for _, line in lines.numbered(categories)] if categories else (),
         order=order.lower().replace(",", " ").split() if order else None,
-        column=column,
-        worksheet=sheet,
         drafts=drafts,
         keep_unreached=keep_unreached,
         force=force,
+        **table,
     )
     quads = sum(len(review.quads) for review in done.reviews)
     click.echo(

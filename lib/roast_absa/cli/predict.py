@@ -6,17 +6,21 @@ from pathlib import Path
 
 import click
 
+from roast_absa import sheets
+from roast_absa.cli._tables import force_option, table_options
+
 
 @click.command()
-@click.argument("source", metavar="INPUT", type=click.Path(path_type=Path))
+@click.argument("sources", metavar="INPUT...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option(
-    "--out", required=True, type=click.Path(path_type=Path), help="A .csv, .tsv, .jsonl or .html file."
+    "--out",
+    required=True,
+    type=click.Path(path_type=Path),
+    help="A .csv, .tsv, .xlsx, .parquet, .jsonl or .html file, or - for JSONL on standard output.",
 )
 @click.option(
     "--model", metavar="DIR", type=Path, help="A model from `roast train`. [default: the shipped one]"
 )
-@click.option("--column", metavar="NAME", help="The column that holds the reviews, if that is not clear.")
-@click.option("--sheet", metavar="NAME", help="The sheet of a workbook, if that is not clear.")
 @click.option("--domain", help="Use only this domain's categories. [default: picked for each review]")
 @click.option(
     "--min-score",
@@ -24,19 +28,22 @@ import click
     type=click.FloatRange(0, 1),
     help="Keep the opinions with at least this score. [default: the model's own threshold]",
 )
+@force_option
+@table_options
 def command(
-    source: Path,
+    sources: tuple[Path, ...],
     out: Path,
     model: Path | None,
-    column: str | None,
-    sheet: str | None,
     domain: str | None,
     min_score: float | None,
+    force: bool,
+    table: sheets.Options,
 ) -> None:
-    """Extract the opinions from a file of reviews.
+    """Extract the opinions from files of reviews.
 
-    INPUT is CSV, TSV, xlsx, JSONL, or text with one review a line. CSV output has a row per opinion beside
-    the input's columns, JSONL a line per review, and HTML is a page to explore them in.
+    INPUT is CSV, TSV, xlsx, Parquet, JSON, JSONL or text with one review a line, also as .gz; - is standard
+    input. A table as output has a row per opinion beside the input's columns, JSONL has a line per review,
+    and HTML is a page to explore them in.
     """
     from roast_absa.analyst import predict_file
 
@@ -45,6 +52,9 @@ def command(
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     summary = predict_file(
-        source, out, model, column=column, worksheet=sheet, domain=domain, min_score=min_score, progress=True
+        sources, out, model, domain=domain, min_score=min_score, force=force, progress=True, **table
     )
-    click.echo(f"{summary}\nWrote {click.format_filename(out)}.")
+    if out == sheets.STANDARD_STREAM:
+        click.echo(summary, err=True)
+    else:
+        click.echo(f"{summary}\nWrote {click.format_filename(out)}.")

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Unpack
 
 from roast_absa import sheets
 from roast_absa.errors import InputError, RoastError
 from roast_absa.files import protect, refuse_overwrite
-from roast_absa.formats import asqp, brat, jsonl, registry
+from roast_absa.formats import asqp, brat, jsonl, lines, registry
 from roast_absa.formats.brat import scheme
 from roast_absa.formats.contents import Contents
 from roast_absa.reviews import Review
-from roast_absa.sheets.layout import id_column
 
 
 @dataclass(frozen=True)
@@ -32,21 +32,26 @@ def convert(
     *,
     categories: Sequence[str] = (),
     order: Sequence[str] | None = None,
-    column: str | None = None,
-    worksheet: str | None = None,
     drafts: bool = False,
     keep_unreached: bool = False,
     force: bool = False,
+    **table: Unpack[sheets.Options],
 ) -> Conversion:
     """Read the whole source, and only then write.
 
-    `categories` are offered to BRAT's annotators, `order` is that of an ASQP source's quads, and `column`
-    and `worksheet` say where the reviews of an unlabelled source are. `drafts` and `keep_unreached` are
+    `categories` are offered to BRAT's annotators, `order` is that of an ASQP source's quads, and `table`
+    holds the options of `sheets.open_sheet` for a source that is a table. `drafts` and `keep_unreached` are
     those of `brat.write` and `brat.read_folder`. Only `force` replaces labels or a read-only file.
     """
     source, destination = Path(source), Path(destination)
-    implied = "asqp" if order else registry.UNLABELLED if column or worksheet else None
-    source_format = source_format or implied or registry.source_format(source)
+    implied = (
+        "asqp"
+        if order
+        else registry.UNLABELLED
+        if any(value is not None for value in table.values())
+        else None
+    )
+    source_format = source_format or implied or _source_format(source)
     destination_format = destination_format or registry.destination_format(destination)
     if implied not in (None, source_format):
         raise RoastError(f"An option for {implied} sources was given, but the source is {source_format}.")
@@ -56,8 +61,9 @@ def convert(
         raise RoastError("--keep-unreached is only used when the source is a BRAT folder.")
     check_destination([source], destination, force)
     if source_format == registry.UNLABELLED:
-        reviews, notes = _unlabelled(source, column, worksheet)
-        found = Contents(reviews, notes=notes)
+        found = _table(source, table)
+        if any(review.quads for review in found.reviews):
+            source_format = "table of opinions"
     else:
         found = _labelled(source, source_format, order, keep_unreached)
     reviews, notes = found.reviews, found.notes
@@ -96,13 +102,26 @@ def _labelled(source: Path, format: str, order: Sequence[str] | None, keep_unrea
     return found
 
 
-def _unlabelled(source: Path, column: str | None, worksheet: str | None) -> tuple[list[Review], list[str]]:
-    with sheets.open_sheet(source, column, worksheet) as sheet:
-        reviews = [Review(row.id, row.text) for row in sheet.rows]
-    other = [name for name in sheet.columns if name not in (sheet.column, id_column(sheet.columns))]
-    return reviews, [
-        f"The reviews are the column {sheet.column}. Left out: {', '.join(other)}"
-    ] if other else []
+def _source_format(source: Path) -> str:
+    """Packed files and JSON lists are in no format of labels, but may be tables."""
+    ending = source.suffix.lower() if source.is_file() else ""
+    is_list = ending == ".json" and "".join(lines.head(source)[:1]).lstrip().startswith("[")
+    is_table = is_list or ending in (".gz", ".parquet", ".xls")
+    return registry.UNLABELLED if is_table else registry.source_format(source)
+
+
+def _table(source: Path, options: sheets.Options) -> Contents:
+    with sheets.open_sheet(source, **options) as sheet:
+        if sheets.opinions.is_table(sheet):
+            return Contents([found.review for found in sheets.opinions.read(sheet)], notes=[sheet.account])
+        reviews = []
+        for row in sheet.rows:
+            if row.has_quads:
+                raise InputError(
+                    source, row.line, "labels are read from plain JSONL, with one review a line."
+                )
+            reviews.append(Review(row.id, row.text))
+    return Contents(reviews, notes=[sheet.account])
 
 
 def _export(found: Contents, folder: Path, categories: Sequence[str], drafts: bool) -> list[str]:

@@ -1,9 +1,9 @@
 """A file of raw reviews, cleaned, with flags on those that may not be worth labelling."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from tqdm import tqdm
 
@@ -11,13 +11,11 @@ from roast_absa import sheets, writing_systems
 from roast_absa.corpus import duplicates, release, splits
 from roast_absa.corpus.cleaning import Cleaned, Cleaner
 from roast_absa.errors import InputError, RoastError, check_name
-from roast_absa.files import refuse_overwrite, replacing
-from roast_absa.formats import jsonl, lines
 from roast_absa.reviews import identity
 
 FLAGS = ("empty", "copy", "near-copy", "code-switched")
 
-OUTPUTS = (".csv", ".tsv", ".jsonl")
+OUTPUTS = (*sheets.TABLES, ".jsonl")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,32 +46,38 @@ def examine(texts: Sequence[str]) -> list[Finding]:
 
 @dataclass(frozen=True, slots=True)
 class RawReview:
-    """A row of the input and what became of it."""
+    """A row of the input and what became of it. `cleaned` joins `texts`, its cleaned cells by column."""
 
     row: sheets.Row
     cleaned: Cleaned
+    texts: dict[str, str]
     finding: Finding
 
 
 @dataclass(frozen=True)
 class RawReviews:
-    """Every row of `source`, in order. `column` is the one of `columns` that was cleaned."""
+    """Every row of `sources`, in order. The text columns of `sheet` were cleaned."""
 
-    source: Path
-    columns: list[str]
-    column: str
+    sources: list[Path]
+    sheet: sheets.Sheet
     entries: list[RawReview]
 
     def flag_counts(self) -> dict[str, int]:
         return {flag: sum(flag in entry.finding.flags for entry in self.entries) for flag in FLAGS}
 
-    def write(self, path: Path | str, drop: Collection[str] = (), split: bool = False, seed: int = 0) -> int:
+    def write(
+        self,
+        path: Path | str,
+        drop: Collection[str] = (),
+        split: bool = False,
+        seed: int = 0,
+        force: bool = False,
+    ) -> int:
         """Write the rows that have no flag in `drop`, and return their number.
 
         The columns `flags` and `copy_of` are added, and with `split` a 70/10/20 `split`.
         """
-        path = Path(path)
-        check_destination(self.source, path)
+        to = destination(path, force, self.sources)
         for flag in drop:
             check_name("flag", flag, FLAGS)
         kept = [entry for entry in self.entries if not any(flag in drop for flag in entry.finding.flags)]
@@ -84,10 +88,8 @@ class RawReviews:
         if split:
             sides = splits.sides([entry.finding.group for entry in kept], seed=seed)
             added["split"] = [release.SPLITS[side] for side in sides]
-        if path.suffix.lower() == ".jsonl":
-            self._write_jsonl(path, kept, added)
-        else:
-            self._write_table(path, kept, added)
+        with to.replaced() as scratch:
+            (self._write_jsonl if to.kind == ".jsonl" else self._write_table)(scratch, kept, added)
         return len(kept)
 
     def _id(self, position: int | None) -> str:
@@ -95,55 +97,61 @@ class RawReviews:
 
     def _write_jsonl(self, path: Path, kept: list[RawReview], added: dict[str, list[str]]) -> None:
         """Each line starts with `id` and `text`, so that the file can go on to `roast convert`."""
-        others = [name for name in self.columns if name not in ("id", self.column)]
+        others = [name for name in self.sheet.columns if name not in ("id", *self.sheet.text_columns)]
         names = _distinct("id", "text", *others, *added)
 
         def records() -> Iterator[dict[str, Any]]:
             for entry, *extra in zip(kept, *added.values(), strict=True):
                 values = [entry.row.id, entry.cleaned.text, *map(entry.row.cells.get, others), *extra]
-                yield dict(zip(names, values, strict=True))
+                yield dict(zip(names, map(sheets.json_value, values), strict=True))
 
-        lines.write(map(jsonl.dumps, records()), path)
+        sheets.write_json_lines(path, records())
 
     def _write_table(self, path: Path, kept: list[RawReview], added: dict[str, list[str]]) -> None:
-        if sheets.id_column(self.columns) is None:
+        columns = self.sheet.columns
+        if sheets.id_column(columns) is None:
             added = {"id": [entry.row.id for entry in kept], **added}
-        with (
-            replacing(path) as scratch,
-            sheets.writer(scratch, _distinct(*self.columns, *added)) as write,
-        ):
+        with sheets.writer(path, _distinct(*columns, *added), self.sheet.types) as write:
             for entry, *extra in zip(kept, *added.values(), strict=True):
-                cells = entry.row.cells | {self.column: entry.cleaned.text}
-                write([*map(cells.get, self.columns), *extra])
+                write([*map((entry.row.cells | entry.texts).get, columns), *extra])
 
 
 def read(
-    path: Path | str, column: str | None = None, worksheet: str | None = None, cleaner: Cleaner | None = None
+    path: sheets.Sources,
+    column: str | Sequence[str] | None = None,
+    worksheet: str | Sequence[str] | None = None,
+    cleaner: Cleaner | None = None,
+    **layout: Unpack[sheets.Layout],
 ) -> RawReviews:
-    """Clean and flag the reviews of a CSV, TSV, xlsx, JSONL or text file."""
-    cleaner = cleaner or Cleaner()
-    with sheets.open_sheet(path, column, worksheet) as sheet:
+    """Clean and flag the reviews of one or more files, which are opened as `sheets.open_sheet` does."""
+    cleaner, sources = cleaner or Cleaner(), sheets.paths(path)
+    with sheets.open_sheet(sources, column, worksheet, **layout) as sheet:
         rows = tqdm(sheet.rows, total=sheet.count, unit="review", delay=2, disable=None, leave=False)
-        cleaned = [(row, _clean(path, row, cleaner)) for row in rows]
-    findings = examine([review.text for _, review in cleaned])
-    entries = [RawReview(*pair, finding) for pair, finding in zip(cleaned, findings, strict=True)]
-    return RawReviews(Path(path), sheet.columns, sheet.column, entries)
+        cleaned = [(row, *_clean(sheet, row, cleaner)) for row in rows]
+    findings = examine([review.text for _, review, _ in cleaned])
+    entries = [RawReview(*entry, finding) for entry, finding in zip(cleaned, findings, strict=True)]
+    return RawReviews(sources, sheet, entries)
 
 
-def check_destination(source: Path, destination: Path) -> None:
-    """Raise an error if the cleaned reviews cannot go there."""
-    refuse_overwrite(source, destination)
-    if destination.suffix.lower() not in OUTPUTS:
-        raise RoastError(f"Cannot write {destination}: its name must end in one of {', '.join(OUTPUTS)}.")
+def destination(path: Path | str, force: bool = False, sources: Iterable[Path] = ()) -> sheets.Destination:
+    """Where the cleaned reviews may go. An error says why they may not."""
+    found = sheets.Destination(Path(path), "clean", force)
+    found.check(OUTPUTS, sources)
+    return found
 
 
-def _clean(path: Path | str, row: sheets.Row, cleaner: Cleaner) -> Cleaned:
-    if isinstance(quads := row.cells.get("quads"), list) and quads:
-        raise InputError(path, row.line, "this review is labelled, and cleaning would move its phrases.")
+def _clean(sheet: sheets.Sheet, row: sheets.Row, cleaner: Cleaner) -> tuple[Cleaned, dict[str, str]]:
+    if row.has_quads or row.cells.get("target_start"):
+        raise InputError(
+            sheet.name, row.line, "this review is labelled, and cleaning would move its phrases."
+        )
     try:
-        return cleaner(row.text)
+        cells = {column: cleaner(row.text[start:end]) for column, start, end in row.parts}
     except RoastError as error:
-        raise InputError(path, row.line, str(error)) from None
+        raise InputError(sheet.name, row.line, str(error)) from None
+    texts = {column: cell.text for column, cell in cells.items()}
+    changes = tuple(change for cell in cells.values() for change in cell.changes)
+    return Cleaned("\n".join(filter(None, texts.values())), changes), texts
 
 
 def _distinct(*names: str) -> list[str]:

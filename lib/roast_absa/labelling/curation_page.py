@@ -79,7 +79,7 @@ def write_page(reviews: RawReviews, path: Path) -> None:
     """The counts, the flagged reviews and each step's changes. The page shows what was removed."""
     page = pages.render(
         "labelling/templates/curation.html",
-        title=f"Cleaning {reviews.source.name}",
+        title=f"Cleaning {', '.join(source.name for source in reviews.sources)}",
         tables=[steps_table(reviews), flags_table(reviews)],
         changes=examples(reviews),
         most=SHOWN,

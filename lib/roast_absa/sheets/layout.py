@@ -1,121 +1,187 @@
-"""In the first rows of a table, find the column names and the column that holds the reviews."""
+"""In a grid of cells, tell the column names from the titles above them and the reviews below."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import islice
+import reprlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from statistics import median_high
+from typing import Literal
 
-#: A row of a table, and the line that it starts on.
-Record = tuple[int, list[str]]
+from roast_absa.errors import InputError
+from roast_absa.sheets import names
+from roast_absa.sheets.cells import filled, has_full_stop, has_letters, is_number, is_prose, is_sentence
+from roast_absa.sheets.table import MAX_COLUMNS, Record, Sample, Table
 
-#: How many rows are looked at, and among how many of them the header may be.
-HEAD_ROWS = 200
-_HEADER_ROWS = 20
+#: How many rows that are not blank are looked at, and among how many of them the header may be.
+HEAD_ROWS, HEADER_ROWS = 200, 20
 
-_TEXT_NAME = re.compile(
-    r"(customer|user|guest|full|raw)?"
-    r"((review|comment|feedback|message)s?(text|body|content)?|text|body|content|sentence|verbatim)"
-)
-_NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
-_SENTENCE_ENDS = (".", "!", "।", "。", "！")
-
-
-def head(records: Iterable[Record]) -> list[Record]:
-    """The first rows that are not empty."""
-    return list(islice((record for record in records if filled(record[1])), HEAD_ROWS))
+_TOTAL = re.compile(r"(grand |sub-?)?totals?\b[\W\d]*(reviews|rows)?", re.IGNORECASE)
+_MISSING = {"n/a", "na", "nan", "none", "null", "unknown"}
 
 
-def filled(cells: Iterable[str]) -> list[str]:
-    """The cells that are not blank, trimmed."""
-    return [cell.strip() for cell in cells if cell.strip()]
+def read(
+    table: Table, records: Iterable[Record], wanted: Sequence[str], header: int | None, *, separated: bool
+) -> None:
+    """Fill a table from a grid. `wanted` are the columns asked for, and `header` the line given for them.
+
+    Where cells are `separated` by a character, a row of the wrong width shows that a cell was cut in two.
+    """
+    records = iter(records)
+    first = head(records, header or 0)
+    rows = [row for row in first if filled(row[1])]
+    start = table.header = _header(table.name, rows, wanted) if header is None else header
+    titles = dict(rows).get(start, [])
+    if start and not titles:
+        raise InputError(table.name, start, "--header names this line, but no row with text starts on it.")
+    width = len(titles) or max((len(cells) for _, cells in rows), default=0)
+    if width > MAX_COLUMNS:
+        raise InputError(table.name, start or None, f"the table has over {MAX_COLUMNS:,} columns.")
+    used = {at for line, cells in rows if line >= start for at, cell in enumerate(cells) if cell.strip()}
+    samples: defaultdict[int, Sample] = defaultdict(Sample)
+    fragment = broken = None
+    for line, cells in _body(table, chain(first, records), titles, one_column=len(used) == 1):
+        if separated and len(cells) > width and filled(cells[width:]):
+            problem = f"this row has {len(cells)} cells, but the table has {width} columns."
+            raise InputError(
+                table.name, line, f"{problem} Put quotes around a cell that holds the separator."
+            )
+        if len(cells) > 1:
+            broken = broken or fragment
+        elif separated and cells and is_prose(cells[0]):
+            fragment = fragment or line
+        for at, cell in enumerate(cells):
+            samples[at].add(cell)
+        table.longest = max([table.longest, *map(len, cells)])
+        table.spool.append((line, cells))
+    _name_columns(table, titles, samples)
+    if broken:
+        problem = "this line has one cell. If it is the rest of a review, put quotes around that review."
+        table.faults = dict.fromkeys(list(table.samples)[1:], (broken, problem))
 
 
-def plain(name: str) -> str:
-    """A column name without its case, quotes and word separators."""
-    return re.sub(r'[\s_."-]', "", name.casefold())
+def head(records: Iterator[Record], header: int = 0) -> list[Record]:
+    """Take the rows by which a table is judged."""
+    taken, count = [], 0
+    for line, cells in records:
+        taken.append((line, cells))
+        count += line > header and bool(filled(cells))
+        if count == HEAD_ROWS:
+            break
+    return taken
 
 
-def names_text(cells: Iterable[str], column: str | None) -> bool:
-    """Whether a cell is the name `column` or, without one, a usual name for a column of reviews."""
-    if column is not None:
-        return any(plain(cell) == plain(column) for cell in filled(cells))
-    return any(_TEXT_NAME.fullmatch(plain(cell)) for cell in cells)
+def _body(table: Table, records: Iterable[Record], titles: list[str], one_column: bool) -> Iterator[Record]:
+    """The rows that are reviews. In a single column, a blank between two reviews is an empty review."""
+    start, heading = table.header or 0, filled(titles)
+    blanks: list[int] = []
+    for line, cells in records:
+        texts = filled(cells)
+        if line == start:
+            continue
+        if line < start:
+            table.left_out["above the header" if texts else "blank"].append(str(line))
+        elif not texts and not one_column:
+            table.left_out["blank"].append(str(line))
+        elif not texts and cells != [""]:
+            blanks.append(line)
+        elif len(texts) > 1 and texts == heading:
+            table.left_out["a repeat of the header"].append(str(line))
+        elif texts and _TOTAL.fullmatch(texts[0]) and not any(map(has_letters, texts[1:])):
+            table.left_out["a total"].append(str(line))
+        else:
+            yield from ((blank, []) for blank in blanks)
+            blanks = []
+            yield line, cells
+    if blanks:
+        table.left_out["blank"] += map(str, blanks)
 
 
-def header(rows: Sequence[Record], column: str | None) -> Record:
-    """The row of column names, past any titles above it. It is `(0, [])` if the data starts at once."""
-    best = rows[0]
-    for row in rows[1:_HEADER_ROWS]:
-        if _displaces(filled(row[1]), filled(best[1]), column):
-            best = row
-    cells = filled(best[1])
-    is_data = any(map(is_sentence, cells)) and (len(cells) == 1 or any(map(_NUMBER.fullmatch, cells)))
-    return (0, []) if is_data and not names_text(cells, column) else best
+def _name_columns(table: Table, titles: list[str], samples: defaultdict[int, Sample]) -> None:
+    """Keep the columns that have a name or a value."""
+    named = {at for at, title in enumerate(titles) if title.strip()}
+    used = sorted(named | {at for at, sample in samples.items() if sample.cells})
+    every = names.unique_names(titles, max(used, default=0) + 1)
+    kept = {at: "text" if len(used) == 1 and not named else every[at] for at in used}
+    table.samples = {name: samples[at] for at, name in kept.items()}
+    table.unnamed = {name for at, name in kept.items() if named and at not in named}
+
+    def unpack(record: Record) -> tuple[int, dict[str, str]]:
+        line, cells = record
+        return line, {name: cells[at] if at < len(cells) else "" for at, name in kept.items()}
+
+    table.unpack = unpack
 
 
-def unique_names(cells: Sequence[str], width: int) -> list[str]:
-    """A name for each of `width` columns. Unnamed ones are `column_3`; a repeated name gets `_2`."""
-    names: dict[str, None] = {}
-    for position in range(width):
-        stem = (cells[position].strip() if position < len(cells) else "") or f"column_{position + 1}"
-        name, copy = stem, 1
-        while name in names:
-            copy += 1
-            name = f"{stem}_{copy}"
-        names[name] = None
-    return list(names)
-
-
-def text_column(values: dict[str, list[str]], column: str | None) -> str:
-    """The name of the column of reviews, given each column's first values. A ValueError lists the names."""
-    if column in values:
-        return column
-    found = [name for name in values if names_text([name], column)]
-    if column is None:
-        found = _likeliest(found, {name: filled(cells) for name, cells in values.items()})
-    if len(found) == 1:
-        return found[0]
-    problem = "it is not clear which column holds the reviews" if column is None else f"no column {column!r}"
-    raise ValueError(
-        f"{problem}. The columns are {', '.join(repr(name[:80]) for name in values)}. Name one with --column."
+def _header(place: str, rows: list[Record], wanted: Sequence[str]) -> int:
+    """The line of the column names, or 0 if there are none. No row is taken for names without evidence."""
+    if not rows:
+        return 0
+    width = median_high(_extent(cells) for _, cells in rows[len(rows) // 2 :])
+    top = range(min(len(rows), HEADER_ROWS))
+    full = [at for at in top if _extent(rows[at][1]) >= width]
+    several = [at for at in top if len(filled(rows[at][1])) > 1]
+    named = [at for at in full + several if _names_text(rows[at][1], wanted, at <= min(several, default=at))]
+    likely = [*named[:1], *(at for at in full[:1] if _kind(rows, at) == "names")]
+    for at in likely:
+        if _are_titles(rows[:at], rows[at]):
+            return rows[at][0]
+    if not likely and (kind := _kind(rows, 0)) and (kind == "values" or 0 in several):
+        return rows[0][0] if kind == "names" else 0
+    line, cells = rows[[*likely, *full, 0][0]]
+    raise InputError(
+        place,
+        line,
+        f"this row, {reprlib.repr(', '.join(filled(cells)))}, may hold the column names or a review. "
+        f"Give --header {line} if it holds the names, or --no-header if every row is a review.",
     )
 
 
-def id_column(names: Iterable[str]) -> str | None:
-    """The column that identifies a review, if there is one."""
-    by_plain_name = {plain(name): name for name in reversed(list(names))}
-    return by_plain_name.get("id") or by_plain_name.get("reviewid")
+def _extent(cells: list[str]) -> int:
+    return max((at for at, cell in enumerate(cells, 1) if cell.strip()), default=0)
 
 
-def is_sentence(cell: str) -> bool:
-    """Whether a cell is some words and a full stop, which a name seldom is."""
-    return cell.endswith(_SENTENCE_ENDS) and _is_prose(cell)
+def _names_text(cells: list[str], wanted: Sequence[str], is_first: bool) -> bool:
+    """Whether a row names a column of reviews. Further down, a row with numbers only happens to."""
+    texts = filled(cells)
+    if any(names.find_column(texts, name) for name in wanted):
+        return True
+    return any(map(names.is_usual, texts)) and (is_first or not any(map(is_number, texts)))
 
 
-def _displaces(row: list[str], above: list[str], column: str | None) -> bool:
-    """Whether `row` is the header, and `above` only a title or a line of export details."""
-    wider = len(row) > len(above)
-    has_numbers = any(map(_NUMBER.fullmatch, row))
-    if names_text(above, column):
-        return wider and names_text(row, column) and not has_numbers
-    if names_text(row, column):
-        is_title = len(above) == 1 and not is_sentence(above[0])
-        return column is not None or ((wider or is_title) and not has_numbers)
-    return wider and not has_numbers and not any(_is_prose(cell) and "?" not in cell for cell in row)
+def _kind(rows: list[Record], at: int) -> Literal["names", "values"] | None:
+    """What a row holds, if that is clear."""
+    texts = filled(rows[at][1])
+    if any(map(is_number, texts)):
+        return None if any(map(names.is_known, texts)) else "values"
+    if any(map(names.is_known, texts)):
+        return "names"
+    if any(map(is_sentence, texts)):
+        return "values"
+    if all(len(filled(cells)) == 1 for _, cells in rows[at : at + 2]):
+        is_review = has_full_stop(texts[0]) or (is_prose(texts[0]) and not texts[0].endswith(("?", ":")))
+        return "values" if is_review else None
+    below = [cells for _, cells in rows[at + 1 :]]
+    heads_numbers = (_heads_numbers(cell, column, below) for column, cell in enumerate(rows[at][1]))
+    is_data_frame = rows[at][1][0] == "" and bool(below) and below[0][0] == "0"
+    return "names" if is_data_frame or any(heads_numbers) else None
 
 
-def _likeliest(named: list[str], values: dict[str, list[str]]) -> list[str]:
-    """The columns that may hold the reviews: by their names if their values agree, else by their values."""
-    named += [f"{name}_2" for name in named if f"{name}_2" in values]
-    prose = [name for name, cells in values.items() if 2 * sum(map(_is_prose, cells)) > len(cells)]
-    worded = [name for name in named if any(" " in cell or _is_prose(cell) for cell in values[name])]
-    if named:
-        return worded or ([] if prose else named)
-    # A name that reads like a review may be one, in a file without a header.
-    return [name for name in prose if len(prose) > 1 or not _is_prose(name) or name.endswith(("?", ":"))]
+def _heads_numbers(cell: str, column: int, below: list[list[str]]) -> bool:
+    """Whether a cell is a word, and most of those under it are numbers or dates."""
+    values = filled(cells[column] for cells in below if column < len(cells))
+    is_word = has_letters(cell) and cell.strip().casefold() not in _MISSING
+    return is_word and 2 * sum(map(is_number, values)) > len(values)
 
 
-def _is_prose(cell: str) -> bool:
-    """Three words, or two and a full stop. In a script without spaces, two letters count as a word."""
-    words = sum(any(map(str.isalpha, word)) for word in cell[:200].split())
-    words += len(re.findall("[\u0e00-\u0eff\u3040-\u9fff]{2}", cell[:200]))
-    return words + cell.endswith(_SENTENCE_ENDS) >= 3
+def _are_titles(above: list[Record], header: Record) -> bool:
+    """Whether the rows above a header are only titles and export details, and cannot be part of a table."""
+    line, cells = header
+    count = len(filled(cells))
+    shaped = [texts for _, row in above if len(texts := filled(row)) >= min(count, 2)]
+    if sum(any(map(is_prose, texts)) for texts in shaped) > 1:
+        return False
+    as_wide = [filled(row) for _, row in above if _extent(row) >= _extent(cells)]
+    if not as_wide or above[-1][0] < line - 1:
+        return True
+    return len(as_wide) == 1 and len(as_wide[0]) < max(count, 2) and not any(map(is_sentence, as_wide[0]))
