@@ -1,5 +1,6 @@
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -23,6 +24,12 @@ class Handler(BaseHTTPRequestHandler):
         fault = planned.pop() if planned else None
         if fault == "absent":
             self.send_error(404)
+            return
+        if isinstance(fault, tuple):
+            self.send_response(fault[0])
+            if fault[1]:
+                self.send_header("Retry-After", fault[1])
+            self.end_headers()
             return
         body = {"altered": b"something else", "huge": b"x" * 1000}.get(fault, CONTENT[name])
         self.send_response(200)
@@ -83,6 +90,32 @@ def test_one_cut_connection_is_retried(server, tmp_path):
     server.faults = {"a.txt": ["cut"]}
     assert run(server).exit_code == 0
     assert stored(tmp_path) == CONTENT
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_short_wait_that_the_server_asks_for_is_kept(server, tmp_path, monkeypatch, status):
+    waits = []
+    monkeypatch.setattr(download, "time", SimpleNamespace(sleep=waits.append))
+    server.faults = {"a.txt": [(status, "7")]}
+    assert run(server).exit_code == 0
+    assert (waits, server.asked, stored(tmp_path)) == ([7], ["a.txt", "a.txt", "b.txt"], CONTENT)
+
+
+@pytest.mark.parametrize(
+    ("wait", "requests", "advice"),
+    [
+        ("3600", 1, "in 3600 seconds"),
+        ("Fri, 01 Jan 2100 00:00:00 GMT", 1, "after Fri"),
+        (None, 1, "later"),
+        ("0", 3, "in 0 seconds"),
+    ],
+)
+def test_a_server_that_limits_requests_is_asked_for_no_other_file(server, wait, requests, advice):
+    server.faults = {"a.txt": [(429, wait)] * 9}
+    result = run(server)
+    assert (result.exit_code, server.asked) == (1, ["a.txt"] * requests)
+    assert f"Try again {advice}" in result.stderr
+    assert "git clone" in result.stderr and "git -C Corpus checkout c0ffee" in result.stderr
 
 
 def test_an_absent_file_does_not_stop_the_others(server, tmp_path):
