@@ -1,4 +1,5 @@
 import os
+from functools import cache
 
 import pytest
 from hypothesis import settings
@@ -16,3 +17,11 @@ def notes_of_written_files(tmp_path_factory):
 @pytest.fixture(scope="session")
 def small_encoder():
     return "sentence-transformers/all-MiniLM-L6-v2"
+
+
+@pytest.fixture(scope="session")
+def tiny_backbone(tmp_path_factory):
+    """From a kind of backbone, such as "roberta", to the folder of a very small one."""
+    import cut_down
+
+    return cache(lambda kind: cut_down.write(kind, tmp_path_factory.mktemp(kind)))

@@ -3,6 +3,7 @@
 import torch
 
 from roast_absa import methods
+from roast_absa.methods.devices import device
 from roast_absa.methods.registry import BUILT_IN
 from roast_absa.methods.settings import Settings
 from roast_absa.reviews import Quad, Review, Span
@@ -44,7 +45,7 @@ def prepared(name, reviews=REVIEWS, **options):
     torch.manual_seed(0)
     method = untrained(name, **options)
     method.state = method.survey(reviews)
-    method.network = method.build().eval()
+    method.network = method.build().to(device()).eval()
     return method, method.examples(reviews)
 
 
@@ -61,7 +62,7 @@ def assert_same_step(method, batch, plain_loss):
     """The method's loss and every gradient equal those of the plain form."""
     plain, plain_gradients = loss_and_gradients(method.network, [plain_loss])
     loss, gradients = loss_and_gradients(method.network, method.losses(batch))
-    torch.testing.assert_close(loss, plain, rtol=1e-5, atol=0)
+    torch.testing.assert_close(loss.cpu(), plain.cpu(), rtol=1e-5, atol=0)
     assert gradients.keys() == plain_gradients.keys()
     assert any(name.startswith("backbone.") for name in gradients)
     noise = 1e-6 * max(gradient.norm() for gradient in plain_gradients.values())
@@ -70,4 +71,4 @@ def assert_same_step(method, batch, plain_loss):
 
 
 def pad(rows, width, fill=0):
-    return torch.tensor([[*row, *[fill] * (width - len(row))] for row in rows])
+    return torch.tensor([[*row, *[fill] * (width - len(row))] for row in rows], device=device())

@@ -59,7 +59,7 @@ def plain_loss(method, batch):
     assert set(labels) > {0}
     corner_losses = functional.binary_cross_entropy_with_logits(corners, is_corner, real, reduction="none")
     region_loss = functional.cross_entropy(
-        method.network.regions(torch.stack(features)), torch.tensor(labels)
+        method.network.regions(torch.stack(features)), torch.tensor(labels, device=ids.device)
     )
     return corner_losses.mean((0, 1, 2)).sum() + region_loss
 
@@ -88,17 +88,17 @@ def test_range_maxima(size, seed):
 @given(size=st.integers(1, 20), count=st.integers(1, 12), seed=st.integers(0, 99), tied=st.booleans())
 def test_each_winner_is_a_greatest_cell_of_its_rectangle(size, count, seed, tied):
     generator = torch.Generator().manual_seed(seed)
-    table = torch.randn(size, size, 5, generator=generator)
-    table = table.round() if tied else table
+    values = torch.randn(size, size, 5, generator=generator)
+    values = values.round() if tied else values
     rectangles = torch.randint(size, (count, 2, 2), generator=generator).sort(1).values.flatten(1)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(table, "_VALUES_AT_ONCE", 200)
-        winners = table.rectangle_winners(table, rectangles)
+        winners = table.rectangle_winners(values, rectangles)
     for (top, left, bottom, right), cells in zip(rectangles, winners, strict=True):
         rows, columns = cells // size, cells % size
         assert ((top <= rows) & (rows <= bottom) & (left <= columns) & (columns <= right)).all()
-        greatest = table[top : bottom + 1, left : right + 1].amax((0, 1))
-        assert torch.equal(table[rows, columns, range(5)], greatest)
+        greatest = values[top : bottom + 1, left : right + 1].amax((0, 1))
+        assert torch.equal(values[rows, columns, range(5)], greatest)
 
 
 def test_tied_corners_do_not_multiply_the_candidates():
@@ -107,7 +107,7 @@ def test_tied_corners_do_not_multiply_the_candidates():
 
 
 def test_a_batch_without_candidates_trains_its_corners(monkeypatch):
-    monkeypatch.setattr(network, "candidates", lambda corners: torch.zeros(0, 4, dtype=torch.long))
+    monkeypatch.setattr(network, "candidates", lambda corners: corners.new_zeros(0, 4, dtype=torch.long))
     method, batch = prepared("bdtf")
     (loss,) = method.losses(batch)
     loss.backward()

@@ -4,7 +4,6 @@ import torch
 from encoder_cases import REVIEWS, assert_same_step, pad, prepared
 from torch.nn.functional import cross_entropy
 
-from roast_absa.methods.bmrc import method as bmrc
 from roast_absa.methods.bmrc.method import agreed, match_spans
 from roast_absa.methods.bmrc.queries import SPAN_KINDS
 from roast_absa.methods.pieces import SENTIMENTS, Passage
@@ -26,9 +25,11 @@ def plain_span_loss(method, kind, question, ids, extents):
     logits = method.network.boundaries(plain_states(method, question, ids)[1]).view(len(ids), 4, 2, 2)
     total = 0
     for side in (0, 1):
-        labels = torch.tensor([int(at in [extent[side] for extent in extents]) for at in range(len(ids))])
+        labels = [int(at in [extent[side] for extent in extents]) for at in range(len(ids))]
         head = logits[:, SPAN_KINDS.index(kind), side]
-        total += cross_entropy(head, labels, weight=torch.tensor([1.0, 3.0]), reduction="sum") / 2
+        total += (
+            cross_entropy(head.cpu(), torch.tensor(labels), torch.tensor([1.0, 3.0]), reduction="sum") / 2
+        )
     return total
 
 
@@ -45,14 +46,14 @@ def plain_loss(method, passage, gold, slots):
         own = {at for first, last in (target, opinion) for at in range(first, last + 1)}
         question = f"what sentiment given the aspect {t} and the opinion {o} ?"
         logits = method.network.sentiment(plain_states(method, question, ids, labelled - own)[0])
-        total += (part + cross_entropy(logits, torch.tensor(SENTIMENTS.index(polarity)))) / slots
+        total += (part + cross_entropy(logits.cpu(), torch.tensor(SENTIMENTS.index(polarity)))) / slots
     return total
 
 
 @pytest.mark.parametrize("budget", [60, 10_000])
 def test_distinct_weighted_queries_give_the_plain_loss_and_gradients(budget, monkeypatch):
-    monkeypatch.setattr(bmrc, "token_budget", lambda: budget)
     method, batch = prepared("bmrc")
+    monkeypatch.setattr(method, "token_budget", lambda: budget)
     plain = sum(plain_loss(method, *labelled, slots=3) for labelled in method.labelled(REVIEWS, 0))
     assert [len(lessons) for lessons in batch] == [10, 2, 5, 7]
     assert_same_step(method, batch, plain)

@@ -2,6 +2,7 @@ import signal
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import torch
@@ -54,7 +55,9 @@ def test_a_killed_run_resumes_to_the_same_predictions(tmp_path, monkeypatch, ste
     monkeypatch.setenv("ROAST_HOME", str(tmp_path))
     monkeypatch.setitem(BUILT_IN["span-pair"].recipes, "quick", QUICK)
     run = Run("span-pair", "roast", "hotels")
-    assert subprocess.run([sys.executable, "-c", KILLED_RUN]).returncode == -signal.SIGKILL
+    same_device = "import pretend_gpu.plugin" if "pretend_gpu.plugin" in sys.modules else ""
+    killed = subprocess.run([sys.executable, "-c", same_device + KILLED_RUN], cwd=Path(__file__).parents[1])
+    assert killed.returncode == -signal.SIGKILL
     assert execution.progress_path(run).is_file() and not records.survey("quick")
 
     resumed = execute(run)

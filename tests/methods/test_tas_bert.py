@@ -7,8 +7,8 @@ from encoder_cases import REVIEWS, assert_same_step, pad, prepared, review
 from torch.nn.functional import cross_entropy
 
 from roast_absa.errors import RoastError
+from roast_absa.methods.devices import device
 from roast_absa.methods.encoder import before
-from roast_absa.methods.tas_bert import method as tas_bert
 from roast_absa.methods.tas_bert.examples import BIO, CLS, OUTSIDE, TO, sampled, sentence
 from roast_absa.methods.tas_bert.network import Crf
 
@@ -37,9 +37,9 @@ def plain_loss(method, batch):
         max_length=WIDTH,
         return_token_type_ids=True,
         return_tensors="pt",
-    )
+    ).to(device())
     output = network.backbone(**inputs)
-    present = torch.tensor([int(example.tags is not None) for example in batch])
+    present = torch.tensor([int(example.tags is not None) for example in batch], device=device())
     total = cross_entropy(network.presence(output.pooler_output), present)
     scores = network.tags(output.last_hidden_state)
     tags = [[CLS, *(example.tags or [OUTSIDE] * len(example.passage))] for example in batch]
@@ -53,8 +53,8 @@ def plain_loss(method, batch):
 @pytest.mark.parametrize("name", ["tas-bert-bio", "tas-bert-to"])
 @pytest.mark.parametrize("decoder", ["crf", "softmax"])
 def test_micro_batches_give_the_plain_loss_and_gradients(name, decoder, monkeypatch):
-    monkeypatch.setattr(tas_bert, "token_budget", lambda: 160)
     method, batch = prepared(name, decoder=decoder)
+    monkeypatch.setattr(method, "token_budget", lambda: 160)
     assert len(batch) == len(REVIEWS) * 2 * 3
     assert method.epoch_examples(batch, 0) == batch
     assert_same_step(method, batch, plain_loss(method, batch))
@@ -62,10 +62,10 @@ def test_micro_batches_give_the_plain_loss_and_gradients(name, decoder, monkeypa
 
 def test_the_crf_agrees_with_listing_every_path():
     torch.manual_seed(0)
-    crf, lengths = Crf(3), [5, 1, 4, 2]
+    crf, lengths = Crf(3).to(device()), [5, 1, 4, 2]
     for parameter in crf.parameters():
         torch.nn.init.normal_(parameter)
-    scores, mask = torch.randn(4, 5, 3), before(lengths, 5)
+    scores, mask = torch.randn(4, 5, 3, device=device()), before(lengths, 5)
     best = crf.decode(scores, mask)
     losses = crf(scores, best, mask)
     for row, length in enumerate(lengths):

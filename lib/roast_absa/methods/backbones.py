@@ -78,6 +78,9 @@ def pretrained(loader: Any, name: str, **options: Any) -> Any:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     options["revision"] = revision(name)
+    options["use_kernels"] = (
+        False  # On a GPU, transformers would fetch unpinned code from the hub and run it.
+    )
     with suppress(OSError, ValueError):
         return _whole(loader.from_pretrained(name, local_files_only=True, **options))
     try:

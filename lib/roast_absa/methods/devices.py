@@ -11,6 +11,7 @@ from typing import TypeVar
 
 import torch
 
+from roast_absa.methods import gpu
 from roast_absa.wording import counted
 
 # Torch's CPU library keeps a compiled kernel and its buffers for each of the last 1,024 matrix shapes.
@@ -26,10 +27,13 @@ _MOST_LANES = 4
 
 @cache
 def device() -> torch.device:
-    """The first visible GPU, or else the CPU."""
-    if not torch.cuda.is_available():
+    """The first visible GPU if it works and is wanted, or else the CPU."""
+    if not gpu.chosen():
         return torch.device("cpu")
     torch.backends.cuda.enable_cudnn_sdp(False)  # It plans anew for every batch shape.
+    # torch 2.13 hands some products to Triton, which needs a C compiler. Its own kernels need none.
+    if native := getattr(torch.backends, "python_native", None):
+        native.triton.enabled = False
     return torch.device("cuda")
 
 

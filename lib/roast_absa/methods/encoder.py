@@ -15,6 +15,7 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from roast_absa.errors import RoastError
+from roast_absa.methods import memory
 from roast_absa.methods.backbones import pretrained
 from roast_absa.methods.base import Method
 from roast_absa.methods.devices import device
@@ -27,6 +28,8 @@ Example = TypeVar("Example")
 # RoBERTa counts its positions from 2.
 _UNUSABLE_POSITIONS = 2
 _LEAST_ROOM = 8
+#: Positions in a micro-batch: what stays in a CPU's cache, or keeps a GPU busy.
+_MOST_TOKENS = {"cpu": 1536, "cuda": 16384}
 
 
 class EncoderMethod(Method[Example]):
@@ -53,6 +56,10 @@ class EncoderMethod(Method[Example]):
         backbone = pretrained(AutoModel, self.settings.backbone, dtype=torch.float32)
         backbone.get_input_embeddings().requires_grad_(not self.settings.options.get("frozen_embeddings"))
         return backbone
+
+    def token_budget(self) -> int:
+        """The positions that a micro-batch may hold."""
+        return memory.token_budget(self.network, _MOST_TOKENS)
 
     def ids(self, text: str) -> tuple[int, ...]:
         """The word pieces of a short text."""
@@ -87,11 +94,6 @@ def with_quads(reviews: Sequence[Review], found: Iterable[tuple[Passage, Quad]])
     for passage, quad in found:
         quads[passage.review].append(quad)
     return [replace(review, quads=tuple(own)) for review, own in zip(reviews, quads, strict=True)]
-
-
-def token_budget() -> int:
-    """Positions in a micro-batch: what stays in a CPU's cache, or keeps a GPU busy."""
-    return 16384 if device().type == "cuda" else 1536
 
 
 def encode(backbone: nn.Module, ids: Tensor, mask: Tensor, first_segment: Sequence[int] = ()) -> Any:

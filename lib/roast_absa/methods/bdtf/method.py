@@ -14,7 +14,7 @@ from torch.utils.checkpoint import checkpoint
 from roast_absa.methods.batches import micro_batches, padded
 from roast_absa.methods.bdtf.network import Reading, TableFiller
 from roast_absa.methods.devices import autocast
-from roast_absa.methods.encoder import EncoderMethod, encode, token_budget, with_quads
+from roast_absa.methods.encoder import EncoderMethod, encode, with_quads
 from roast_absa.methods.pieces import SENTIMENTS, Passage, Triplet
 from roast_absa.reviews import Quad, Review, Task
 
@@ -74,7 +74,7 @@ class Bdtf(EncoderMethod[Example]):
 
     def read(self, reviews: Sequence[Review]) -> Iterator[tuple[Passage, Reading]]:
         """The corners, candidates and region scores of each passage."""
-        for group in micro_batches(self.cut(reviews, _RESERVED), len, token_budget()):
+        for group in micro_batches(self.cut(reviews, _RESERVED), len, self.token_budget()):
             with autocast():
                 # With padding after every passage, its table does not depend on the others in its group.
                 states = self._states(group, spare=1)

@@ -12,7 +12,7 @@ from roast_absa.methods.batches import micro_batches
 from roast_absa.methods.bmrc.network import Reader, loss
 from roast_absa.methods.bmrc.queries import Asker, Lesson, Query
 from roast_absa.methods.devices import autocast
-from roast_absa.methods.encoder import EncoderMethod, token_budget, with_quads
+from roast_absa.methods.encoder import EncoderMethod, with_quads
 from roast_absa.methods.pieces import SENTIMENTS, Extent, Passage, Triplet
 from roast_absa.reviews import Review, Task
 
@@ -56,7 +56,7 @@ class Bmrc(EncoderMethod[list[Lesson]]):
 
     def losses(self, batch: Sequence[list[Lesson]]) -> Iterator[Tensor]:
         lessons = [lesson for example in batch for lesson in example]
-        for group in micro_batches(lessons, lambda lesson: lesson.query.size(), token_budget()):
+        for group in micro_batches(lessons, lambda lesson: lesson.query.size(), self.token_budget()):
             yield loss(self.network, group)
 
     def extract(self, reviews: Sequence[Review], task: Task) -> list[Review]:
@@ -96,7 +96,7 @@ class Bmrc(EncoderMethod[list[Lesson]]):
 
     def _read(self, queries: Iterable[Query]) -> Iterator[tuple[Query, np.ndarray, np.ndarray]]:
         """Each distinct query, with its passage's start and end probabilities and its polarity scores."""
-        for group in micro_batches(dict.fromkeys(queries), Query.size, token_budget()):
+        for group in micro_batches(dict.fromkeys(queries), Query.size, self.token_budget()):
             with autocast():
                 boundaries, sentiments = self.network(group)
             yes = boundaries[..., 1].exp().cpu().numpy()

@@ -12,6 +12,7 @@ from tqdm import tqdm
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from roast_absa.errors import RoastError
+from roast_absa.methods import memory
 from roast_absa.methods.backbones import pretrained
 from roast_absa.methods.base import Method
 from roast_absa.methods.batches import micro_batches
@@ -27,7 +28,7 @@ from roast_absa.reviews import Review, Task
 
 #: Nothing is truncated. Attention grows with the square of the length, so longer reviews are refused.
 MOST_TOKENS = 4096
-# Tokens × width × layers that one pass may hold. For T5-base: 3,600 tokens on a CPU, 14,500 on a GPU.
+# Tokens × width × layers that one pass may hold. For T5-base: 3,600 tokens on a CPU, 14,500 on a large GPU.
 _ACTIVATIONS = {"cpu": 2**25, "cuda": 2**27}
 _DECODING_ACTIVATIONS = {"cpu": 2**26, "cuda": 2**29}
 
@@ -190,8 +191,8 @@ class Seq2Seq(Method[Pair]):
         return sources
 
     def _token_budget(self, activations: dict[str, int]) -> int:
-        config = self.backbone.config
-        return int(activations[device().type] // (config.d_model * config.num_layers))
+        size = self.backbone.config.d_model * self.backbone.config.num_layers
+        return memory.token_budget(self.network, {kind: most // size for kind, most in activations.items()})
 
 
 class Gas(Seq2Seq):

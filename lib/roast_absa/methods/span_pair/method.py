@@ -15,6 +15,7 @@ from roast_absa.methods.backbones import pretrained
 from roast_absa.methods.base import Method
 from roast_absa.methods.batches import micro_batches
 from roast_absa.methods.devices import device, fast_dtype, side_by_side
+from roast_absa.methods.memory import token_budget
 from roast_absa.methods.span_pair import emoji, int8, weights
 from roast_absa.methods.span_pair.calibration import Calibration
 from roast_absa.methods.span_pair.decoding import Candidate, Pairs, find_pairs, pooled, rank, without_rivals
@@ -122,7 +123,7 @@ class SpanPair(Method[Window]):
     def losses(self, batch: Sequence[Window]) -> Iterator[Tensor]:
         self._fast = None
         masking = self.settings.options["masking"]
-        for part in micro_batches(batch, len, _TRAINING_TOKENS[device().type]):
+        for part in micro_batches(batch, len, token_budget(self.network, _TRAINING_TOKENS)):
             yield loss(self.network, part, self.banned, self.mask_id, masking) / len(batch)
 
     def inherit(self, parent: Self) -> None:

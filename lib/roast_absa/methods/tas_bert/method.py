@@ -16,7 +16,7 @@ from torch.nn.utils.rnn import pad_sequence
 from roast_absa.errors import RoastError
 from roast_absa.methods.batches import micro_batches, padded
 from roast_absa.methods.devices import autocast
-from roast_absa.methods.encoder import EncoderMethod, before, token_budget, with_quads
+from roast_absa.methods.encoder import EncoderMethod, before, with_quads
 from roast_absa.methods.pieces import SENTIMENTS, Extent, Passage
 from roast_absa.methods.tas_bert.examples import (
     BIO,
@@ -79,7 +79,7 @@ class TasBert(EncoderMethod[Example]):
     def losses(self, batch: Sequence[Example]) -> Iterator[Tensor]:
         decoder = self.network.decoder
         divisor = decoder.divisor([len(example.passage) + 1 for example in batch])
-        for group in micro_batches(batch, Example.size, token_budget()):
+        for group in micro_batches(batch, Example.size, self.token_budget()):
             presence, scores = self._read(group)
             tags, mask = padded([[CLS, *(x.tags or [OUTSIDE] * len(x.passage))] for x in group], PAD)
             present = tags.new_tensor([example.tags is not None for example in group])
@@ -117,7 +117,9 @@ class TasBert(EncoderMethod[Example]):
 
     def _detect(self, passage: Passage, pairs: Sequence[Pair]) -> Iterator[tuple[Example, float, Tensor]]:
         """The pairs judged present, each with its probability and its tag scores."""
-        for group in micro_batches([Example(passage, pair) for pair in pairs], Example.size, token_budget()):
+        for group in micro_batches(
+            [Example(passage, pair) for pair in pairs], Example.size, self.token_budget()
+        ):
             with autocast():
                 presence, scores = self._read(group)
             for row, chance in enumerate(torch.softmax(presence, -1)[:, 1].tolist()):
