@@ -7,7 +7,7 @@ from pathlib import Path
 import nbformat
 
 from roast_absa.corpus import census, release
-from roast_absa.errors import RoastError
+from roast_absa.errors import RoastError, check_name
 from roast_absa.experiments import cluster, data, notebooks, workspace
 from roast_absa.experiments.grid import Selection
 from roast_absa.experiments.kernel import NotebookFailed
@@ -16,7 +16,7 @@ from roast_absa.experiments.plan import Plan, make_plan
 from roast_absa.experiments.run import Run
 from roast_absa.experiments.workers import Job, dispatch
 from roast_absa.files import BUNDLE, home
-from roast_absa.methods import registry
+from roast_absa.methods import gpu, registry
 
 __all__ = ["Selection", "reproduce"]
 
@@ -29,6 +29,7 @@ def reproduce(
     *,
     workers: int | None = None,
     scheduler: str | None = None,
+    device: str | None = None,
     dry_run: bool = False,
     report: bool = True,
     out: Path | str | None = None,
@@ -36,22 +37,27 @@ def reproduce(
 ) -> None:
     """Do what `roast reproduce` does. If any job fails, the rest is done and then `RoastError` names it.
 
+    The paper profile needs a GPU unless `device` says otherwise. A shard only trains.
     Workers are processes, so a script must call this below `if __name__ == "__main__":`.
     """
     selection = selection or Selection()
     selection.check()
+    device = device or gpu.requested("cuda" if selection.profile == "paper" else "auto")
+    check_name("device", device, gpu.DEVICES)
     if workers and scheduler:
         raise RoastError("Give --workers or --scheduler, not both: a cluster has its own workers.")
     folder = Path(out).resolve() if out else home()
     if dry_run:
         with workspace.as_home(folder if (folder / "data").is_dir() else BUNDLE):
-            say(make_plan(selection).listing())
+            say(make_plan(selection).listing(device))
         return
     _furnish(folder, say)
     with workspace.as_home(folder):
         say(str(census.refresh()))
-        session = _Session(selection, workers, scheduler, say)
-        failures = session.run_and_report() if report else session.run(session.pending())
+        session = _Session(selection, workers, scheduler, device, say)
+        # Shards run side by side, and would write the same tables and notebooks at once.
+        only_train = selection.shard or not report
+        failures = session.run(session.pending()) if only_train else session.run_and_report()
         if failures:
             raise RoastError(_explain(failures))
 
@@ -61,6 +67,7 @@ class _Session:
     selection: Selection
     workers: int | None
     scheduler: str | None
+    device: str
     say: Callable[[str], None]
 
     def run_and_report(self) -> _Failures:
@@ -84,8 +91,9 @@ class _Session:
 
     def run(self, runs: list[Run]) -> _Failures:
         """By default a real run has its device to itself, so that its timings are its own."""
-        usual = _light_workers() if self.selection.profile == "quick" else max(1, len(cluster.gpus()))
-        return dispatch([Job.of_run(run) for run in runs], self.workers or usual, self.scheduler, self.say)
+        quick, jobs = self.selection.profile == "quick", [Job.of_run(run) for run in runs]
+        usual = _light_workers() if quick else max(1, len(cluster.gpus(self.device)))
+        return dispatch(jobs, self.workers or usual, self.scheduler, self.say, self.device)
 
     def build(self) -> bool:
         """Write the tables, figures and paper. True if a table changed."""
@@ -101,7 +109,9 @@ class _Session:
         training = {spec.notebook for spec in registry.specs().values()}
         slowest_first = sorted(names, key=lambda name: name not in training)
         jobs = [*map(Job.of_run, runs or []), *map(Job.of_notebook, slowest_first)]
-        failures = dispatch(jobs, self.workers or _light_workers(), say=self.say)
+        # The machine that writes the report of GPU runs need not have a GPU itself.
+        device = "auto" if self.device == "cuda" and self.selection.profile != "quick" else self.device
+        failures = dispatch(jobs, self.workers or _light_workers(), say=self.say, device=device)
         for name in notebooks.names():
             if name not in names:
                 export(name, notebooks.read(name))

@@ -19,7 +19,7 @@ from roast_absa.methods.settings import Training
 run = Run(method, task, domain, profile, seed, setting)
 {before}
 training = Training(reviews=len(data.load(run).train), epoch_seconds=[100.0])
-facts = {{name: os.environ.get(name, "") for name in ("ROAST_HOME", "OMP_NUM_THREADS")}}
+facts = {{name: os.environ.get(name, "") for name in ("ROAST_HOME", "OMP_NUM_THREADS", "ROAST_DEVICE")}}
 workers = int(os.environ["ROAST_WORKERS"])
 key = keys.key_from_corpus(run)
 measured = training, "abacus", workers, 0, 110.0, facts, []

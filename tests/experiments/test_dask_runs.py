@@ -1,5 +1,7 @@
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 import time
@@ -8,10 +10,14 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 import stub_notebook
+from click.testing import CliRunner
 from distributed import Client
 
+from roast_absa.cli import main
+from roast_absa.corpus import own_datasets, release
 from roast_absa.experiments import Run, notebooks, records
 from roast_absa.experiments.workers import Job, dispatch
+from roast_absa.files import BUNDLE
 
 # Seed 1 stops the first time it runs, having written the ids of its worker and its kernel.
 STALL = """\
@@ -105,6 +111,25 @@ def test_local_workers_stay_on_loopback_and_a_kill_loses_only_the_run_in_progres
     eventually(lambda: ended(worker) and ended(kernel))
     [(record, changes)] = records.survey("quick")
     assert (record.run.seed, changes, record.libraries["OMP_NUM_THREADS"]) == (0, [], "3")
+
+
+def test_the_paper_profile_stops_without_a_gpu_unless_it_is_told_to_use_the_cpu(home, monkeypatch):
+    stub_notebook.write(notebooks.path("10_gas"))
+    (home / "data/datasets/english/mine").mkdir(parents=True)
+    for split in release.SPLITS:
+        shutil.copy(BUNDLE / "data/sample/hotels.jsonl", own_datasets.path("mine", split))
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    monkeypatch.setenv("ROAST_DATA", str(home / "none"))
+    monkeypatch.delenv("ROAST_DEVICE", raising=False)
+    options = "reproduce --profile paper --method gas --task roast --domain mine --seed 0 --no-report"
+    refused = CliRunner().invoke(main, options)
+    assert refused.exit_code == 1 and "Started" not in refused.stdout
+    assert refused.stderr.startswith("Error: No GPU can be used.") and "--device cpu" in refused.stderr
+
+    done = CliRunner().invoke(main, f"{options} --device cpu")
+    assert done.exit_code == 0 and re.search(r"Device: .* threads?\nStarted", done.stdout)
+    (mine,) = records.folder().glob("*.mine.*")
+    assert records.read(mine).libraries["ROAST_DEVICE"] == "cpu"
 
 
 def test_failed_runs_stop_no_other_and_are_named_by_the_exit(home, tmp_path):

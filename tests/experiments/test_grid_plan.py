@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
@@ -8,7 +9,7 @@ from roast_absa.cli import main
 from roast_absa.corpus import census
 from roast_absa.experiments import Run, cluster, grid, keys, records
 from roast_absa.experiments.grid import Selection
-from roast_absa.experiments.plan import estimate, make_plan
+from roast_absa.experiments.plan import duration, estimate, make_plan
 from roast_absa.experiments.run import setting_names
 from roast_absa.files import BUNDLE
 from roast_absa.methods.registry import BUILT_IN
@@ -22,11 +23,11 @@ def no_corpus(monkeypatch, tmp_path):
     monkeypatch.setenv("ROAST_DATA", str(tmp_path / "nothing"))
 
 
-def store(run):
+def store(run, on_gpu=False):
     key = keys.keys_from_census([run])[run]
     training = Training(epoch_seconds=[100.0])
     record = records.Record(
-        records.RECORD_FORMAT, run, key, run.domain, training, "abacus", 1, 0, 110.0, {}, []
+        records.RECORD_FORMAT, run, key, run.domain, training, "abacus", 1, 0, 110.0, {}, [], on_gpu
     )
     records.write(record)
     return record
@@ -91,6 +92,49 @@ def test_a_dry_run_estimates_from_records_and_writes_nothing(home):
     assert sorted(home.rglob("*")) == before
 
 
+def test_a_dry_run_of_the_paper_profile_assumes_gpu_times_until_a_gpu_has_measured_them():
+    options = "reproduce --profile paper --method bdtf --domain hotels --dry-run"
+    seconds = (
+        60 + 10 * len(census.load("hotels", "train", "quads")) * BUILT_IN["bdtf"].assumed_gpu_seconds / 1000
+    )
+    store(Run("bdtf", "aste", "hotels", "paper", 0))
+    assumed = CliRunner().invoke(main, options).output
+    assert f"Assumed for 4 (marked ~), one at a time on an H100: {duration(4 * seconds)}" in assumed
+    assert "not measured" in assumed and "abacus" not in assumed
+    on_cpu = CliRunner().invoke(main, f"{options} --device cpu").output
+    assert "from runs on abacus" in on_cpu and "Assumed" not in on_cpu
+    store(Run("bdtf", "aste", "hotels", "paper", 1), on_gpu=True)
+    measured = CliRunner().invoke(main, options).output
+    assert "Estimate for 3, one at a time: 6 min" in measured and "Assumed" not in measured
+    assert all(spec.assumed_gpu_seconds for spec in BUILT_IN.values())
+
+
+def test_shards_are_disjoint_and_complete_though_records_appear_between_their_starts():
+    whole = Selection("paper", ["bdtf", "bmrc"], domains=["hotels"])
+    store(Run("bdtf", "aste", "hotels", "paper", 2))
+    wanted, done = list(make_plan(whole).pending), []
+    for number in (2, 3, 1):
+        done += [store(run).run for run in make_plan(replace(whole, shard=(number, 3))).pending]
+    assert sorted(done) == sorted(wanted) and len(done) == 9
+    assert grid.runs(replace(whole, shard=(11, 11))) == []
+
+
+def test_shards_get_their_part_of_each_method_and_keep_the_order_of_the_grid():
+    whole = grid.runs(Selection("paper"))
+    shares = [grid.runs(Selection("paper", shard=(number, 8))) for number in range(1, 9)]
+    assert sorted(run for share in shares for run in share) == sorted(whole)
+    assert {sum(run.method.startswith("tas-bert") for run in share) for share in shares} == {5}
+    assert all(share == sorted(share, key=whole.index) for share in shares)
+
+
+@pytest.mark.parametrize(
+    ("shard", "message"), [("0/4", "from 1 to N"), ("5/4", "from 1 to N"), ("3", "2/8"), ("/4", "2/8")]
+)
+def test_a_shard_that_does_not_exist_is_refused(shard, message):
+    result = CliRunner().invoke(main, ["reproduce", "--dry-run", "--shard", shard])
+    assert result.exit_code and message in result.stderr
+
+
 def test_a_profile_that_needs_the_corpus_says_how_to_get_it():
     result = CliRunner().invoke(main, "reproduce --profile laptop --seed 99")
     assert result.exit_code == 1
@@ -109,6 +153,7 @@ def test_workers_share_the_cores_and_take_the_gpus_in_turn(monkeypatch):
     assert cluster.worker_environments(4) == [
         {"OMP_NUM_THREADS": "2", "ROAST_WORKERS": "2", "CUDA_VISIBLE_DEVICES": gpu} for gpu in "2525"
     ]
+    assert cluster.worker_environments(2, "cpu") == [{"OMP_NUM_THREADS": "4", "ROAST_WORKERS": "2"}] * 2
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
     assert cluster.worker_environments(1)[0]["OMP_NUM_THREADS"] == "3"
 

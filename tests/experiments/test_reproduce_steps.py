@@ -1,6 +1,7 @@
 """The order of `reproduce`'s steps. The steps themselves are tested apart, and together from the wheel."""
 
 import sys
+from dataclasses import replace
 from types import SimpleNamespace
 
 import nbformat
@@ -60,6 +61,11 @@ def test_real_runs_come_before_the_paper_and_notebooks_follow_only_a_changed_tab
     fake.table = "second"
     reproduce.reproduce(ONE_RUN)
     assert "table is second" in notebooks.path("05_statistics").read_text()
+
+
+def test_a_shard_only_trains(fake):
+    reproduce.reproduce(replace(ONE_RUN, seeds=[98, 99], shard=(2, 2)))
+    assert fake.steps == ["gas.roast.hotels.laptop.seed99"]
 
 
 @pytest.mark.parametrize("name", sorted({entry.notebook for entry in BUILT_IN.values()}))

@@ -1,13 +1,23 @@
 """`roast reproduce`."""
 
+import re
 from pathlib import Path
 from typing import Any
 
 import click
 
+from roast_absa.methods.gpu import DEVICES
 from roast_absa.methods.recipes import PROFILES
 from roast_absa.methods.registry import BUILT_IN
 from roast_absa.reviews import TASKS
+
+
+def _shard(context: click.Context, parameter: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if not (numbers := re.fullmatch(r"(\d{1,9})/(\d{1,9})", text.strip())):
+        raise click.BadParameter(f"{text!r} is not two numbers such as 2/8.")
+    return int(numbers[1]), int(numbers[2])
 
 
 @click.command()
@@ -41,6 +51,17 @@ from roast_absa.reviews import TASKS
     help="A variant: aste2, aste2-train, resplit, joint, shipped, sampled or short. Combine with +.",
 )
 @click.option(
+    "--shard",
+    metavar="I/N",
+    callback=_shard,
+    help="Train only share I of N, counting from 1, as one job of an array does. Builds no tables.",
+)
+@click.option(
+    "--device",
+    type=click.Choice(DEVICES),
+    help="auto takes a GPU if one works; cuda stops without one. Default: cuda for paper, otherwise auto.",
+)
+@click.option(
     "--workers",
     type=click.IntRange(1, 256),
     metavar="N",
@@ -60,7 +81,13 @@ from roast_absa.reviews import TASKS
     help="Work in this folder instead of the checkout.",
 )
 def command(
-    workers: int | None, scheduler: str | None, dry_run: bool, report: bool, out: Path | None, **filters: Any
+    workers: int | None,
+    scheduler: str | None,
+    device: str | None,
+    dry_run: bool,
+    report: bool,
+    out: Path | None,
+    **filters: Any,
 ) -> None:
     """Regenerate the paper's tables and figures, training what is missing.
 
@@ -72,6 +99,7 @@ def command(
         Selection(**filters),
         workers=workers,
         scheduler=scheduler,
+        device=device,
         dry_run=dry_run,
         report=report,
         out=out,

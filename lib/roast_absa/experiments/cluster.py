@@ -1,10 +1,12 @@
 """Dask clusters: worker processes on this machine, or a scheduler that someone else started."""
 
+import asyncio
 import logging
 import math
 import os
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -14,6 +16,7 @@ from distributed import Client, Nanny, Scheduler, SpecCluster
 
 from roast_absa.errors import RoastError
 from roast_absa.experiments.execution import WORKERS_VARIABLE
+from roast_absa.methods.gpu import DEVICE_VARIABLE
 
 _LOOPBACK: dict[str, Any] = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
 _CONFIG = {
@@ -26,6 +29,15 @@ _CONFIG = {
     "distributed.admin.tick.interval": "1s",
     "distributed.admin.system-monitor.interval": "10s",
 }
+# Runs in a process of its own, so that no worker holds on to torch or to a GPU's memory.
+_NAME_DEVICE = """
+from roast_absa.errors import RoastError
+from roast_absa.methods.devices import device_name
+try:
+    print(device_name())
+except RoastError as error:
+    raise SystemExit(error)
+"""
 
 
 def cores() -> int:
@@ -35,8 +47,10 @@ def cores() -> int:
     return int(CPU_COUNT)
 
 
-def gpus() -> list[str]:
-    """The visible GPUs, as `CUDA_VISIBLE_DEVICES` names them."""
+def gpus(device: str = "auto") -> list[str]:
+    """The visible GPUs, as `CUDA_VISIBLE_DEVICES` names them; none if the CPU is chosen."""
+    if device == "cpu":
+        return []
     if (visible := os.environ.get("CUDA_VISIBLE_DEVICES")) is not None:
         return [name for name in visible.split(",") if name not in ("", "-1")]
     if not shutil.which("nvidia-smi"):
@@ -46,9 +60,9 @@ def gpus() -> list[str]:
     return listed.stdout.split() if listed.returncode == 0 else []
 
 
-def worker_environments(workers: int) -> list[dict[str, str]]:
+def worker_environments(workers: int, device: str = "auto") -> list[dict[str, str]]:
     """Share out the cores, unless the user has set a number of threads, and deal the GPUs in turn."""
-    devices = gpus()
+    devices = gpus(device)
     shared = {
         "OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS") or str(max(1, cores() // workers)),
         WORKERS_VARIABLE: os.environ.get(WORKERS_VARIABLE) or str(math.ceil(workers / max(1, len(devices)))),
@@ -60,12 +74,12 @@ def worker_environments(workers: int) -> list[dict[str, str]]:
 
 
 @contextmanager
-def local(workers: int) -> Iterator[Client]:
+def local(workers: int, device: str = "auto") -> Iterator[Client]:
     """A client of new worker processes, one job each at a time. Everything listens on loopback only."""
     options = _LOOPBACK | {"nthreads": 1, "memory_limit": 0, "silence_logs": logging.CRITICAL}
     nannies = {
         index: {"cls": Nanny, "options": options | {"env": environment}}
-        for index, environment in enumerate(worker_environments(workers))
+        for index, environment in enumerate(worker_environments(workers, device))
     }
     scheduler = {"cls": Scheduler, "options": _LOOPBACK | {"port": 0}}
     with (
@@ -82,3 +96,19 @@ def remote(address: str) -> Client:
         return Client(address)
     except (OSError, ValueError) as error:
         raise RoastError(f"Cannot reach a Dask scheduler at {address}: {error}") from error
+
+
+def describe_devices(client: Client, device: str) -> list[str]:
+    """What the workers will compute on, with their warnings. Raises if one of them cannot have `device`."""
+    answers = client.run(_try_device, device)
+    for address, answer in answers.items():
+        if answer.returncode:
+            raise RoastError(
+                f"Worker {address}: {answer.stderr.strip()}" if len(answers) > 1 else answer.stderr.strip()
+            )
+    return sorted({f"Device: {answer.stdout}{answer.stderr}".strip() for answer in answers.values()})
+
+
+async def _try_device(device: str) -> "subprocess.CompletedProcess[str]":
+    command, environment = [sys.executable, "-c", _NAME_DEVICE], os.environ | {DEVICE_VARIABLE: device}
+    return await asyncio.to_thread(subprocess.run, command, env=environment, capture_output=True, text=True)

@@ -26,16 +26,20 @@ class Selection:
     tasks: Sequence[Task] = ()
     domains: Sequence[str] = ()
     seeds: Sequence[int] = ()
-    #: Each is taken as written. Without any, a method takes its shortcuts except under the paper profile.
+    #: Nothing is added to these. Without any, a method takes its shortcuts except under the paper profile.
     settings: Sequence[str] = ()
+    #: (I, N) keeps the Ith of N shares of the runs, counting from 1.
+    shard: tuple[int, int] | None = None
 
     @property
     def filtered(self) -> bool:
-        return any((self.methods, self.tasks, self.domains, self.seeds, self.settings))
+        return any((self.methods, self.tasks, self.domains, self.seeds, self.settings, self.shard))
 
     def check(self) -> None:
         """Refuse an unknown name."""
         check_name("profile", self.profile, PROFILES)
+        if self.shard and not 1 <= self.shard[0] <= self.shard[1]:
+            raise RoastError("There is no shard {}/{}: in I/N, I counts from 1 to N.".format(*self.shard))
         variants = [name for setting in self.settings for name in setting.split("+") if name]
         known = sample.DOMAINS if self.profile == "quick" else DOMAINS
         for kind, names, choices in (
@@ -60,6 +64,12 @@ def runs(selection: Selection) -> list[Run]:
     if not chosen:
         reason = candidates[0].conflict() if candidates else "No run matches these options together."
         raise RoastError(reason)
+    if selection.shard:
+        # Finished runs are dealt too, so that a job's share does not depend on when it starts.
+        # Sorting puts runs of like cost side by side, so that each share gets its part of them.
+        number, count = selection.shard
+        share = set(sorted(chosen)[number - 1 :: count])
+        chosen = [run for run in chosen if run in share]
     return sorted(chosen, key=lambda run: (run.seed, not run.spec.universal, TASKS.index(run.task)))
 
 

@@ -11,6 +11,9 @@ from roast_absa.experiments.records import Record
 from roast_absa.experiments.run import Run
 from roast_absa.methods.settings import Settings
 
+#: Assumed for starting a run, loading its backbone and predicting its test sets.
+_SECONDS_BESIDES_TRAINING = 60
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -31,10 +34,13 @@ class Plan:
         lines += [f"{reasons.count(reason)} cannot run: {reason}." for reason in dict.fromkeys(reasons)]
         return "\n".join(lines)
 
-    def listing(self) -> str:
-        """One line for each run that is not finished, then the totals."""
-        estimates = estimate(list(self.pending), self.recorded)
+    def listing(self, device: str = "auto") -> str:
+        """One line for each run that is not finished, then the totals, for this choice of device."""
+        recorded = [x for x in self.recorded if device in ("auto", "cuda" if x.on_gpu else "cpu")]
+        estimates = estimate(list(self.pending), recorded)
+        assumed = assume([run for run in self.pending if run not in estimates]) if device == "cuda" else {}
         times = {run: duration(seconds) for run, (seconds, _) in estimates.items()}
+        times |= {run: f"~{duration(seconds)}" for run, seconds in assumed.items()}
         width = max((len(run.name) for run in self.pending | self.blocked), default=0)
         lines = [
             f"{run.name:{width}}  {times.get(run, '?'):>8}  {_why(changes)}"
@@ -46,8 +52,11 @@ class Plan:
             total = duration(sum(seconds for seconds, _ in estimates.values()))
             devices = "; ".join(sorted({device for _, device in estimates.values()}))
             lines.append(f"Estimate for {len(estimates)}, one at a time: {total}, from runs on {devices}.")
-        if unknown := len(self.pending) - len(estimates):
-            lines.append(f"No estimate for {unknown}: no recorded run has their method and backbone.")
+        if assumed:
+            lines.append(_booking(list(assumed.values())))
+        if unknown := len(self.pending) - len(times):
+            where = {"cuda": " on a GPU", "cpu": " on a CPU"}.get(device, "")
+            lines.append(f"No estimate for {unknown}: no recorded run has their method and backbone{where}.")
         return "\n".join(lines)
 
 
@@ -91,6 +100,17 @@ def estimate(runs: Sequence[Run], recorded: Sequence[Record]) -> dict[Run, tuple
     return estimates
 
 
+def assume(runs: Sequence[Run]) -> dict[Run, float]:
+    """Seconds on an H100 for each run of a paper recipe whose method states an assumed pace."""
+    reviews = cache(lambda part: len(part.redacted()))
+    seconds = {}
+    for run in runs:
+        if (pace := run.spec.assumed_gpu_seconds) and run.profile == "paper" and not run.shortcuts:
+            size = 0 if run.shipped else sum(reviews(x) for x in data.parts(run) if x.split == "train")
+            seconds[run] = _SECONDS_BESIDES_TRAINING + pace * run.recipe().epochs * size / 1000
+    return seconds
+
+
 def duration(seconds: float) -> str:
     """A time, roughly."""
     if seconds < 100:
@@ -115,6 +135,15 @@ def _most_alike(run: Run, recorded: Sequence[Record]) -> list[Record]:
     ]
     best = max(map(closeness, alike), default=None)
     return [record for record in alike if closeness(record) == best]
+
+
+def _booking(seconds: Sequence[float]) -> str:
+    return (
+        f"Assumed for {len(seconds)} (marked ~), one at a time on an H100: {duration(sum(seconds))}; "
+        f"the longest takes {duration(max(seconds))}. Book twice that.\n"
+        "This is not measured: it is epochs × training reviews × a pace assumed for each method "
+        "(see docs/performance.md). Runs recorded on a GPU replace it."
+    )
 
 
 def _why(changes: list[str]) -> str:

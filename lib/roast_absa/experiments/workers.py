@@ -23,6 +23,7 @@ from roast_absa.experiments.plan import duration
 from roast_absa.experiments.run import Run
 from roast_absa.files import home, replacing
 from roast_absa.methods import registry
+from roast_absa.methods.gpu import DEVICE_VARIABLE
 
 #: How often to look for workers that have joined.
 _POLL_SECONDS = 5
@@ -54,12 +55,12 @@ class Reply:
     records: list[bytes] = field(default_factory=list)
 
 
-def work_in_place(job: Job, folder: Path, log: Path, progress: bool) -> Reply:
+def work_in_place(job: Job, folder: Path, log: Path, device: str, progress: bool) -> Reply:
     """On a worker: execute the job with `folder` as the project's home."""
-    return Reply(_attempt(job, folder, log, {}, progress and job.run is not None))
+    return Reply(_attempt(job, folder, log, {DEVICE_VARIABLE: device}, progress and job.run is not None))
 
 
-def work_apart(job: Job, files: dict[str, bytes], neighbours: int) -> Reply:
+def work_apart(job: Job, files: dict[str, bytes], device: str, neighbours: int) -> Reply:
     """On a worker: execute the job in a scratch home that holds `files`, and return what it wrote."""
     with tempfile.TemporaryDirectory(dir=get_worker().local_directory) as scratch:
         folder, log = Path(scratch), Path(scratch, "executed.ipynb")
@@ -69,6 +70,7 @@ def work_apart(job: Job, files: dict[str, bytes], neighbours: int) -> Reply:
             (folder / name).write_bytes(content)
         environment = {
             "ROAST_DATA": str(folder / "corpus"),
+            DEVICE_VARIABLE: device,
             WORKERS_VARIABLE: os.environ.get(WORKERS_VARIABLE, str(neighbours)),
         }
         failure = _attempt(job, folder, log, environment, progress=False)
@@ -116,22 +118,34 @@ def _attempt(
 
 
 def dispatch(
-    jobs: Sequence[Job], workers: int = 1, scheduler: str | None = None, say: Callable[[str], None] = print
+    jobs: Sequence[Job],
+    workers: int = 1,
+    scheduler: str | None = None,
+    say: Callable[[str], None] = print,
+    device: str = "auto",
 ) -> dict[str, Exception]:
-    """Execute every job, in order, on local workers or at `scheduler`. Returns the failures by job name."""
+    """Execute every job, in order, on local workers or at `scheduler`. Returns the failures by job name.
+
+    Before real runs it names the workers' devices, and stops if one lacks the `device` that is asked for.
+    """
     if not jobs:
         return {}
     workers = min(workers, len(jobs))
-    with cluster.remote(scheduler) if scheduler else cluster.local(workers) as client:
+    with cluster.remote(scheduler) if scheduler else cluster.local(workers, device) as client:
 
         def submit(job: Job) -> Future[Reply]:
             if scheduler:
-                return client.submit(work_apart, job, files_for(job), _most_per_host(client), pure=False)
+                return client.submit(
+                    work_apart, job, files_for(job), device, _most_per_host(client), pure=False
+                )
             log = notebooks.log_path(job.name)
-            return client.submit(work_in_place, job, home(), log, workers == 1, pure=False)
+            return client.submit(work_in_place, job, home(), log, device, workers == 1, pure=False)
 
         if scheduler and not client.nthreads():
             say(f"Waiting for a worker to join {scheduler}.")
+            client.wait_for_workers(1)
+        if device == "cuda" or any(job.run and job.run.profile != "quick" for job in jobs):
+            say("\n".join(cluster.describe_devices(client, device)))
         return _feed(client, jobs, submit, say)
 
 

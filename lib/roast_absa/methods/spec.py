@@ -57,6 +57,9 @@ class Spec:
     sizes: Mapping[str, str] = field(default_factory=dict)
     #: Whether its original came with the scorer that `generative.original_scorer` emulates.
     has_original_scorer: bool = False
+    #: An assumption for planning, never a result: the seconds that an H100 takes for one epoch of the
+    #: paper recipe on 1,000 reviews. docs/performance.md derives those of the package's methods.
+    assumed_gpu_seconds: float | None = None
 
     def method_class(self) -> Any:
         """The subclass of `Method`."""

@@ -21,4 +21,5 @@ BDTF = Spec(
     origin="paper",
     english_only=True,
     sizes={"table_width": "table width {}"},
+    assumed_gpu_seconds=50,
 )

@@ -18,4 +18,5 @@ BMRC = Spec(
     notebook="13_bmrc",
     origin="paper",
     english_only=True,
+    assumed_gpu_seconds=20,
 )

@@ -21,6 +21,7 @@ GAS = Spec(
     notebook="10_gas",
     origin="paper",
     has_original_scorer=True,
+    assumed_gpu_seconds=10,
 )
 PARAPHRASE = Spec(
     "paraphrase",
@@ -32,6 +33,7 @@ PARAPHRASE = Spec(
     notebook="11_paraphrase",
     origin="paper",
     has_original_scorer=True,
+    assumed_gpu_seconds=10,
 )
 GEN_SCL_NAT = Spec(
     "gen-scl-nat",
@@ -53,4 +55,5 @@ GEN_SCL_NAT = Spec(
     options={"normalise": False},
     notebook="12_gen_scl_nat",
     origin="paper",
+    assumed_gpu_seconds=35,
 )

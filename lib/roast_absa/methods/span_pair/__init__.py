@@ -36,4 +36,5 @@ SPAN_PAIR = Spec(
     universal=True,
     shipped=SHIPPED,
     sizes={"layers": "{} layers"},
+    assumed_gpu_seconds=5,
 )

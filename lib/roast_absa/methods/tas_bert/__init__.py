@@ -22,6 +22,7 @@ TAS_BERT_BIO = Spec(
     shortcuts={"sampled": {"options": {"negatives": 6}}},
     english_only=True,
     timed_as=("tas-bert", "TAS-BERT"),
+    assumed_gpu_seconds=300,
 )
 TAS_BERT_TO = replace(
     TAS_BERT_BIO, name="tas-bert-to", label="TAS-BERT-TO", implementation=f"{__name__}.method:TasBertTo"
