@@ -1,3 +1,6 @@
+import time
+from itertools import product
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -52,3 +55,29 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
         new.write_text("half")
         raise RoastError("stop")
     assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("out.txt", "old")]
+
+
+WORDS = st.sampled_from(["a", "b", "a a", "a b"])
+
+
+@given(st.lists(WORDS, min_size=2, max_size=8).map(" ".join), st.tuples(WORDS, WORDS), st.integers(1, 12))
+def test_repeats_of_a_quad_take_the_pairs_from_nearest_to_farthest(text, pair, repeats):
+    def distance(places):
+        (target_start, target_end), (opinion_start, opinion_end) = places
+        return max(0, opinion_start - target_end, 1.5 * (target_start - opinion_end))
+
+    ranked = sorted(product(*(occurrences(text, phrase) for phrase in pair)), key=distance)
+    if ranked:
+        found = [(*quad.target.spans, *quad.opinion.spans) for quad in located(text, *[pair] * repeats)]
+        assert found == (ranked + ranked[:1] * repeats)[:repeats]
+
+
+@pytest.mark.parametrize("target", ["soup", "dish{}"])
+def test_hundreds_of_quads_in_one_review_are_placed_quickly(target):
+    targets = [target.format(number) for number in range(600)]
+    start = time.process_time()
+    quads = located(
+        " ".join(f"The {each} was cold." for each in targets), *[(each, "cold") for each in targets]
+    )
+    assert time.process_time() - start < 2
+    assert len({quad.target for quad in quads}) == 600
