@@ -1,3 +1,4 @@
+import time
 import unicodedata
 
 import pytest
@@ -41,10 +42,10 @@ TIGHT_NOISE = [
         "<script>a<b</script>",
         "&nbsp;",
         "&lt;br&gt;",
-        "😍",
+        "📸",
         "👩🏽‍💻",
         "🇮🇳",
-        "❤️",
+        "☀️",
         "\u200b",
         "\0",
         "•",
@@ -82,7 +83,7 @@ noise = st.sampled_from(TIGHT_NOISE + [f" {piece} " for piece in SPACED_NOISE])
         ("Call 9876543210 or (202) 555-0143 or 020 7946 0958 or +49 30 901820 now", "Call or or or now"),
         ("Paid ₹499 98765 43210. Call 98765 43210 98765 43211 5 times", "Paid ₹499. Call 5 times"),
         ("संपर्क ९८७६५४३२१० पर", "संपर्क पर"),
-        ("Great 😀! 5️⃣/5, 1️⃣camera, 🔟/10, 💲20", "Great! 5/5, 1 camera, 10/10, $20"),
+        ("Great 🎈! 5️⃣/5, 1️⃣camera, 🔟/10, 💲20", "Great! 5/5, 1 camera, 10/10, $20"),
         ("## Nice\n• **very** dur\xadable ====", "Nice\nvery durable"),
         ("Summary\nSlow. VERDICT :- skip it\nनिष्कर्ष: ठीक\nతీర్పు : బాగుంది", "Slow. skip it\nठीक\nబాగుంది"),
         (" a \t b\r\n\r\n cafe\u0301 ", "a b\ncafé"),
@@ -107,6 +108,22 @@ def test_noise_is_removed(raw, expected):
 )
 def test_look_alikes_are_kept(text):
     assert clean(text) == text
+
+
+@pytest.mark.parametrize(
+    "verdicts",
+    ["👍 👎", "👍🏽 🤦\u200d♂", "✅ ❌", "✓ ✗", "😍 😡", "❤ 💔", "↑ ↓", "+++ ---", "^_^ -_-", "■■■■□ ■□□□□"],
+)
+def test_whatever_carries_a_verdict_survives(verdicts):
+    text = "Camera {} Battery {}".format(*verdicts.split())
+    assert clean(text.replace("Camera", "Camera📸")) == text
+
+
+def test_a_table_of_figures_is_kept_and_not_searched_figure_by_figure():
+    figures = " ".join(str(1000 + number * 7919 % 9000) for number in range(39_000))
+    start = time.process_time()
+    assert clean(f"{figures} 9876543210 or call 98765 43211") == f"{figures} or call"
+    assert time.process_time() - start < 3
 
 
 def test_clean_reviews_in_three_languages_are_left_alone():
@@ -137,7 +154,7 @@ def test_words_are_neither_fused_nor_damaged(pairs):
     )
 )
 def test_indic_text_is_only_normalised(text):
-    assert clean(f"<p>{text}</p> 👍") == unicodedata.normalize("NFC", text)
+    assert clean(f"<p>{text}</p> 📸") == unicodedata.normalize("NFC", text)
 
 
 @settings(max_examples=200)
@@ -147,16 +164,16 @@ def test_prices_and_ratings_are_kept(before, amount, after):
 
 
 def test_changes_lead_from_the_raw_text_to_the_clean_one():
-    cleaned = Cleaner()("<b>Good</b> 👍 phone")
+    cleaned = Cleaner()("<b>Good</b> 📸 phone")
     assert [(change.step, change.before, change.after) for change in cleaned.changes] == [
-        ("html", "<b>Good</b> 👍 phone", "Good 👍 phone"),
-        ("emoji", "Good 👍 phone", "Good phone"),
+        ("html", "<b>Good</b> 📸 phone", "Good 📸 phone"),
+        ("emoji", "Good 📸 phone", "Good phone"),
     ]
 
 
 def test_options():
     cleaner = Cleaner(skip=["emoji"], titles=["Pros:", "a+b"], regions=["fr"])
-    assert cleaner("pros: light 👍 01 99 00 12 34\na+b: thin").text == "light 👍\nthin"
+    assert cleaner("pros: light 📸 01 99 00 12 34\na+b: thin").text == "light 📸\nthin"
 
 
 @pytest.mark.parametrize("options", [{"skip": ["emojis"]}, {"regions": ["India"]}])

@@ -79,6 +79,35 @@ def test_flags_name_the_review_that_is_repeated():
     ]
 
 
+LONG = "A week in the old town. The room was clean, the bed was comfortable and the staff were kind. 4/5"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "flags"),
+    [
+        ("comfortable", "comfortible", ("near-copy",)),
+        ("town.", "town!! Thanks,", ("near-copy",)),
+        (" was ", " was not ", ()),
+        ("were", "weren’t", ()),
+        ("comfortable", "uncomfortable", ()),
+        ("clean", "dirty", ()),
+        ("4/5", "1/5", ()),
+        ("kind.", "kind 👎", ()),
+        ("4/5", "4/5 It has closed", ()),
+    ],
+)
+def test_a_review_that_says_something_else_is_no_copy_to_drop(old, new, flags):
+    found = curation.examine([LONG, LONG.replace(old, new)])[1]
+    assert (found.flags, found.group) == (flags, 0)
+
+
+def test_reviews_too_alike_to_split_get_a_message():
+    groups = duplicates.originals([f"{LONG} Room {number}" for number in range(100)])
+    with pytest.raises(RoastError, match="100 in train, 0 in dev, 0 in test"):
+        splits.named_sides(groups)
+    assert splits.named_sides([0, 0]) == ["train", "train"]
+
+
 def test_split_is_70_10_20_and_seeded():
     data = reviews(texts(200) + texts(30))
     assert [len(part) for part in splits.split(data)] == [161, 23, 46]

@@ -2,14 +2,16 @@
 
 Two texts are near copies when their letters and digits are at least 90% alike by edit distance. MinHash
 proposes the pairs worth measuring, a bounded number for each text, so time and memory grow linearly.
+That is enough to keep them on one side of a split. To drop one, they must also say the same.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import OSA, Indel, Levenshtein
 
 from roast_absa.reviews import identity
 
@@ -26,6 +28,16 @@ _SHINGLE_WEIGHTS = _RANDOM.randint(2**64, size=_SHINGLE, dtype=np.uint64) | np.u
 _ROW_WEIGHTS = _RANDOM.randint(2**64, size=_ROWS, dtype=np.uint64) | np.uint64(1)
 _PERMUTATIONS = _RANDOM.randint(2**32, size=(_BANDS * _ROWS, 1), dtype=np.uint32) | np.uint32(1)
 _PUNCTUATION = regex.compile(r"\W+")
+
+_TOKEN = regex.compile(r"\w+|[:;]-?[()]|[\p{S}*]|(?<!\w)-(?![a-z])")
+# A sign, a number or a negation: one of them more or less can turn a verdict round.
+_DECISIVE = regex.compile(
+    r"\W.*|.*\d.*|no|not|non|nor|never|none|nothing|neither|cannot|without|hardly|barely|rarely|too|less"
+    r"|(?:do|does|did|is|are|was|were|has|have|had|ca|wo|would|could|should|ai)nt|nahin?"
+    r"|नहीं|नही|न|ना|मत|बिना|कम|.*(?:లేదు|లేవు|కాదు|వద్దు|కావు)"
+    r"|nicht|kein\w*|nie|pas|jamais|nunca|não|niet|geen|не|нет"
+)
+_ADDED_WORDS = 2
 
 
 def originals(texts: Sequence[str]) -> list[int]:
@@ -52,6 +64,33 @@ def comparable(text: str) -> str:
 def alike(one: str, other: str) -> bool:
     """Whether two comparable texts are near copies."""
     return Indel.distance(one, other, score_cutoff=(limit := _edits_allowed(one, other))) <= limit
+
+
+def say_the_same(one: str, other: str) -> bool:
+    """Whether two near copies differ only in punctuation, typing slips and a word or two of no weight."""
+    first, second = (_TOKEN.findall(regex.sub("['’]", "", text.casefold())) for text in (one, other))
+    shared = [
+        (0, 0, 0),
+        *((at.a, at.b, at.size) for at in Levenshtein.editops(first, second).as_matching_blocks()),
+    ]
+    return all(
+        _is_slight(first[a + size : next_a], second[b + size : next_b])
+        for (a, b, size), (next_a, next_b, _) in pairwise(shared)
+    )
+
+
+def _is_slight(old: list[str], new: list[str]) -> bool:
+    before, after = "".join(old), "".join(new)
+    if before == after:
+        return True
+    if any(map(_DECISIVE.fullmatch, old + new)):
+        return False
+    if not (old and new):
+        return len(old + new) <= _ADDED_WORDS
+    # A slip leaves the first letter, where a prefix such as `un` or `अ` would negate the word.
+    return before[0] == after[0] and OSA.distance(before, after) <= min(
+        max(len(before), len(after)) // 4, len(old)
+    )
 
 
 def _edits_allowed(one: str, other: str) -> int:

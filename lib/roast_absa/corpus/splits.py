@@ -27,6 +27,20 @@ def resplit(domain: str) -> dict[str, list[Review]]:
     return dict(zip(release.SPLITS, split(pooled), strict=True))
 
 
+def named_sides(groups: Sequence[int], seed: int = 0) -> list[str]:
+    """`train`, `dev` or `test` for each item, or an error if copies leave a side far below its share."""
+    chosen = sides(groups, seed=seed)
+    counts = Counter(chosen)
+    if any(counts[side] < share * len(groups) / 2 - 1 for side, share in enumerate(SHARES)):
+        sizes = ", ".join(f"{counts[side]:,} in {name}" for side, name in enumerate(release.SPLITS))
+        raise RoastError(
+            f"These reviews are too alike to split: {max(Counter(groups).values()):,} of {len(groups):,} are "
+            f"copies or near copies of each other and must stay on one side, which would put {sizes}. "
+            "Leave out --split, or remove the repeated text first."
+        )
+    return [release.SPLITS[side] for side in chosen]
+
+
 def sides(groups: Sequence[int], shares: Sequence[float] = SHARES, seed: int = 0) -> list[int]:
     """For each item, the index of the share that it goes to. Items with one group number go together.
 

@@ -8,7 +8,7 @@ from typing import Any, Unpack
 from tqdm import tqdm
 
 from roast_absa import sheets, writing_systems
-from roast_absa.corpus import duplicates, release, splits
+from roast_absa.corpus import duplicates, splits
 from roast_absa.corpus.cleaning import Cleaned, Cleaner
 from roast_absa.errors import InputError, RoastError, check_name
 from roast_absa.reviews import identity
@@ -36,7 +36,8 @@ def examine(texts: Sequence[str]) -> list[Finding]:
             findings.append(Finding(("empty",), None, position))
             continue
         first = seen.setdefault(same, position)
-        flags = ["copy"] if first != position else ["near-copy"] if group != position else []
+        near = first == position != group and duplicates.say_the_same(text, texts[group])
+        flags = ["copy"] if first != position else ["near-copy"] if near else []
         copy_of = first if first != position else group if flags else None
         if writing_systems.is_code_switched(text):
             flags.append("code-switched")
@@ -86,8 +87,7 @@ class RawReviews:
             "copy_of": [self._id(entry.finding.copy_of) for entry in kept],
         }
         if split:
-            sides = splits.sides([entry.finding.group for entry in kept], seed=seed)
-            added["split"] = [release.SPLITS[side] for side in sides]
+            added["split"] = splits.named_sides([entry.finding.group for entry in kept], seed)
         with to.replaced() as scratch:
             (self._write_jsonl if to.kind == ".jsonl" else self._write_table)(scratch, kept, added)
         return len(kept)

@@ -1,4 +1,4 @@
-"""Garbled, decorative and invisible characters. Vowel signs, joiners, danda and rating stars stay."""
+"""Garbled, decorative and invisible characters. Vowel signs, joiners, danda and verdicts stay."""
 
 import unicodedata
 
@@ -10,9 +10,19 @@ from roast_absa.corpus.cleaning import gaps
 # UTF-8 read in a one-byte code page always shows one of these; sound English, Hindi and Telugu rarely do.
 _MAYBE_GARBLED = regex.compile(r"[\x80-\u04ff]")
 
-_STARS = "⭐🌟★☆✩✪✫✬✭✮✯✰"
-_PICTURE = rf"[[\p{{Extended_Pictographic}}\p{{Regional_Indicator}}\p{{Emoji_Modifier}}]--[{_STARS}]]"
-_EMOJI = regex.compile(rf"(?V1)(?:{_PICTURE}[\ufe0e\ufe0f\u200d\U000e0020-\U000e007f]*+)+")
+#: Signs that can be all that a reviewer says of something, as in `Camera 👍 Battery 👎`.
+_VERDICT = (
+    "[⭐🌟★☆✩✪✫✬✭✮✯✰💯🔥💩🏆🥇🗑"  # ratings
+    "✅☑✔✓🆗❌❎✖✕✗✘☒🚫⛔⚠➕➖↑↓⬆⬇▲▼🟢🟡🔴"  # ticks, crosses, ups and downs
+    "👍👎👌👏🙌💪🤌🖕🤦🤷"  # gestures
+    "❤♥♡❣💓-💜🖤🤍🤎🧡"  # hearts
+    "☹☺😀-🙄🤐-🤗🤡🤢🤣🤨-🤯🥰-🥶🥹🥺🫠-🫥👿]"  # faces
+)
+_JOINED = r"[\ufe0e\ufe0f\u200d\U000e0020-\U000e007f]"
+_PICTURE = r"[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}]"
+# A verdict is passed over whole, with its skin tone and whatever is joined to it.
+_SKIP_VERDICT = rf"{_VERDICT}(?:[\ufe0f\p{{Emoji_Modifier}}]|\u200d{_PICTURE})*+(*SKIP)(*FAIL)"
+_EMOJI = regex.compile(rf"(?V1){_SKIP_VERDICT}|(?:[{_PICTURE}--{_VERDICT}]{_JOINED}*+)+")
 _MAYBE_EMOJI = regex.compile(r"[©®\u203c-\U0010ffff]")
 _KEYCAP = regex.compile(r"\ufe0f?\u20e3(?=(\p{L})?)")
 _EMOJI_AS_TEXT = {"🔟": " 10", "💲": "$"}
@@ -22,11 +32,12 @@ _STRAY = regex.compile(
     r"(?V1)\x1b\[[0-9;]*m"  # a terminal's colour code
     r"|[[\p{Cc}\p{Cs}\p{Co}\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ufffc\ufffd"
     r"•‣⁃¶\p{Block=Arrows}\p{Block=BoxDrawing}\p{Block=BlockElements}\p{Block=GeometricShapes}"
-    rf"[\p{{Block=Dingbats}}&&\p{{So}}]]--[\s●○{_STARS}]]+"
-    r"|(?<![●○])[●○](?![●○])"  # several in a row are a rating
+    rf"[\p{{Block=Dingbats}}&&\p{{So}}]]--[\s●○■□{_VERDICT}]]+"
+    r"|(?<![●○■□])[●○■□](?![●○■□])"  # several in a row are a rating
 )
 _MAYBE_STRAY = regex.compile(r"[^\n -~\u0900-\u0dff\u200c\u200d\u2010-\u201f…₹]")
-_DECORATION = regex.compile(r"[=_~^#-]{3,}|\*{6,}|^#{1,2}(?= \D)", regex.MULTILINE)
+# Of three such signs, `^_^` is a face and `---` after a word is a mark.
+_DECORATION = regex.compile(r"[=_~^#-]{4,}|([=_~^#])\1\1|^---|\*{6,}|^#{1,2}(?= \D)", regex.MULTILINE)
 _DECORATION_HINTS = ("--", "=", "_", "~", "^", "#", "******")
 _EMPHASIS = regex.compile(r"(?<![\w*])(\*{1,3})(\w(?:[^*\n]*[^*\s])?)\1(?![\w*])")
 
@@ -41,7 +52,7 @@ def fix_encoding(text: str) -> str:
 
 
 def strip_emoji(text: str) -> str:
-    """Drop emoji, except stars and the digits of keycaps, which give ratings."""
+    """Drop emoji, except those that give a verdict, and the digits of keycaps."""
     if text.isascii() or not _MAYBE_EMOJI.search(text):
         return text
     for picture, plain in _EMOJI_AS_TEXT.items():

@@ -32,6 +32,10 @@ _HANDLE = regex.compile(
 )
 
 _MANY_DIGITS = regex.compile(r"\d(?:[\s().\p{Pd}/]{0,3}\d){6}")
+# The matcher is slow, and would find numbers by chance among a thousand figures in a row.
+_FIGURES = regex.compile(r"\d[\d\s().,/+\p{Pd}]*+")
+_SHORT_FIGURE = regex.compile(r"(?<!\d)\d{1,9}+(?!\d)")
+_TABLE_CHARACTERS = 5000
 _TEN_DIGITS_FIRST = regex.compile(r"((?:\+\d{1,3}[ -])?(?:\d[ ().-]{0,2}){9}\d{1,6}) ")
 _TEN_DIGITS_LAST = regex.compile(r" (\d{1,6}(?:[ ().-]{0,2}\d){9})", regex.REVERSE)
 _CURRENCY_BEFORE = regex.compile(rf"(?<={_CURRENCY}\.? ?)")
@@ -59,7 +63,8 @@ def strip_phones(text: str, regions: Sequence[str]) -> str:
     """Drop numbers that can be dialled: with a country code, or without one from one of the regions."""
     if not _MANY_DIGITS.search(text):
         return text
-    readings = {text, _divide_after_ten_digits(text), _divide_before_ten_digits(text)}
+    prose = _FIGURES.sub(_blank_if_table, text)
+    readings = {prose, _divide_after_ten_digits(prose), _divide_before_ten_digits(prose)}
     found = {
         (at.start, at.end)
         for reading in readings
@@ -68,6 +73,13 @@ def strip_phones(text: str, regions: Sequence[str]) -> str:
         if not _is_price(text, at.start, at.end)
     }
     return gaps.cut(text, sorted(found))
+
+
+def _blank_if_table(figures: "regex.Match[str]") -> str:
+    """Hide a long run of short figures. A number that is written in one piece is still found in it."""
+    if len(figures[0]) < _TABLE_CHARACTERS:
+        return str(figures[0])
+    return str(_SHORT_FIGURE.sub(lambda short: "\n" * len(short[0]), figures[0]))
 
 
 def _divide_after_ten_digits(text: str) -> str:
