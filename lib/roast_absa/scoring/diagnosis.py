@@ -10,6 +10,8 @@ from roast_absa.wording import listed
 
 #: A cause is named if mending it would gain this many F1 points.
 _GAIN = 2.0
+_MANY = 50
+_SPELT_OUT = "Implicit phrases are spelt out, where JSONL takes null and ASQP takes NULL"
 
 Respelling = Callable[[Key], Key]
 
@@ -35,7 +37,7 @@ _DIFFERENCES: dict[str, Respelling] = {
     ),
     "Phrases differ from the gold's in upper and lower case": _of_phrases(str.casefold),
     "Phrases differ from the gold's in spacing": _of_phrases(lambda phrase: "".join(phrase.split())),
-    "Implicit phrases are spelt out, where JSONL takes null and ASQP takes NULL": lambda key: (
+    _SPELT_OUT: lambda key: (
         _implicit(key[0]),
         key[1],
         _implicit(key[2]),
@@ -57,6 +59,21 @@ def causes(gold: Sequence[Review], predicted: Sequence[Review], task: Task) -> l
         *_respelt(wanted, offered),
         *_swapped(gold, predicted, task),
     ]
+
+
+def suspicions(predicted: Sequence[Review]) -> list[str]:
+    """Causes that show in the predictions alone, for a gold whose phrases are known only as hashes."""
+    valid = [quad for review in predicted for quad in review.quads if quad.polarity in POLARITIES]
+    phrases = [span.text.strip() for quad in valid for span in (quad.target, quad.opinion) if span]
+    found = []
+    if sum(phrase[:1].islower() for phrase in phrases) >= _MANY and all(
+        phrase == phrase.lower() for phrase in phrases
+    ):
+        found.append("No predicted phrase has a capital letter. Case counts, so copy phrases from the text.")
+    spelt = [phrase for phrase in phrases if _implicit(phrase) is None]
+    if len(spelt) * _MANY > len(phrases):
+        found.append(f"{_SPELT_OUT}: {len(spelt):,} are words such as {spelt[0]!r}.")
+    return found
 
 
 def _values(side: Iterable[set[Key]], at: int) -> set[str]:
