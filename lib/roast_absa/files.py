@@ -84,7 +84,8 @@ def protect(destination: Path, force: bool = False, maker: str = "") -> None:
     if not (destination.stat().st_mode & stat.S_IWUSR and os.access(destination, os.W_OK)):
         problem = "is read-only"
     elif not _is_untouched(destination, maker) and _may_hold_labels(destination):
-        problem = "may hold labels or corrections: this command did not write it, or it has been edited since"
+        reason = ": this command did not write it, or it has been edited since" if maker else ""
+        problem = f"may hold labels or corrections{reason}"
     else:
         return
     raise RoastError(f"{destination} {problem}. Choose another name, or replace it with --force.")
