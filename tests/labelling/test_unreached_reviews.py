@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from roast_absa import Quad, Review, Span, formats
+from roast_absa import Quad, Review, RoastError, Span, formats, train
 from roast_absa.cli import main
 
 GOLD = [
@@ -53,6 +53,13 @@ def test_they_are_not_scored_on_either_side(sides):
     found = json.loads(roast(f"score {sides} --json").stdout)
     assert (found["f1"], found["reviews"]) == (100, 1)
     assert ": 3 (" in found["notes"][0]
+
+
+def test_training_counts_them_and_does_not_learn_from_them():
+    said = []
+    with pytest.raises(RoastError, match="Too few"):
+        train("begun", say=said.append)
+    assert ": 3 (" in said[0]
 
 
 def test_a_program_is_told_too(caplog):

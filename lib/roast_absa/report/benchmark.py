@@ -192,8 +192,8 @@ def _standing(domain: str, task: Task, gold: list[Review], predicted: list[Revie
         and (series.ours or series.is_baseline)
     ]
     best = max(runs, key=lambda series: series.f1, default=None)
-    ours = best and Best(best.label + best.marks, best.f1)
-    gain = best and _paired_test(scoring.per_review(gold, predicted, task), best)
+    ours = Best(best.label + best.marks, best.f1) if best else None
+    gain = _paired_test(scoring.per_review(gold, predicted, task), best) if best else None
     return Standing(domain, task, evaluation, _published(domain, task), ours, gain)
 
 
