@@ -4,8 +4,10 @@ import csv
 import json
 import os
 import shutil
+import pty
 import subprocess
 import sys
+import termios
 import tracemalloc
 from pathlib import Path
 
@@ -126,15 +128,19 @@ def test_a_local_model_works_without_the_hub_and_shows_progress(extractor, tmp_p
     extractor.method.save(tmp_path / "model")
     (tmp_path / "in.txt").write_text("The staff were very friendly.\n")
     environment = {name: value for name, value in os.environ.items() if name != "TQDM_DISABLE"}
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
     done = subprocess.run(
         [sys.executable, "-m", "roast_absa", "predict", "in.txt", "--out", "out.jsonl", "--model", "model"],
         cwd=tmp_path,
         env=environment | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")},
-        capture_output=True,
-        text=True,
+        stderr=terminal,
     )
-    assert done.returncode == 0, done.stderr
-    assert "1/1" in done.stderr
+    os.close(terminal)
+    with open(screen, "rb", buffering=0) as file:
+        shown = file.read(2**16).decode()
+    assert done.returncode == 0, shown
+    assert "1/1" in shown
     assert json.loads((tmp_path / "out.jsonl").read_text())["quads"]
 
 

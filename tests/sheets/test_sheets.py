@@ -82,6 +82,7 @@ VARIANTS = {
     "reversed": resaved(lambda row: row[::-1]),
     "total": CLEAN + "Total,9,\n",
     "header repeated": CLEAN.replace("008", "id,stars,body\n008"),
+    "staff remarks": resaved(lambda row: [*row, "Remarks" if row[0] == "id" else "checked"]),
     "gzip": gzip.compress(CLEAN.encode()),
     "trailing separator": resaved(lambda row: [*row, ""]),
 }
@@ -136,6 +137,7 @@ def test_repeated_and_empty_reviews_keep_their_place(read, name, content):
         ("a.csv", "text\nNice bed.\nTotal\n", ["Nice bed."]),
         ("a.csv", "review,owner_reply\nNice bed,Thank you for coming\n", ["Nice bed"]),
         ("a.csv", 'id,text\n1,"Best" bed\n2,"Nice, too"\n', ['"Best" bed', "Nice, too"]),
+        ("a.txt", "Nice bed,but no wifi.\nBig room,no view.\n", ["Nice bed,but no wifi.", "Big room,no view."]),
         ("a.json", '[{"text": "Nice bed."},\n "Bad wifi."]', ["Nice bed.", "Bad wifi."]),
         ("a.json", '{\n "page": 1,\n "reviews": [{"body": "Nice bed."}]\n}', ["Nice bed."]),
         ("a.json", '{"text": "Nice bed."}\n{"text": "Bad wifi."}\n', ["Nice bed.", "Bad wifi."]),
@@ -162,6 +164,7 @@ def test_the_reviews_are_found_whole(read, name, content, expected):
         ("a.csv", "id,text\n1,Nice bed\nbut very slow wifi\n2,Fine\n", "a.csv:3: this line has one cell"),
         ("a.csv", 'id,text\n1,"Nice bed\n2,The TV is 19"\n', "a.csv:2: .*line 3.*--no-quotes"),
         ("a.csv.gz", gzip.compress(CLEAN.encode())[:-9], "cut short"),
+        ("a.csv", "Nice bed,but no wifi.\nBig room,with no view.\n", "--column column_1 --column column_2"),
         ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "an old .xls workbook"),
         ("a.parquet", b"PAR1 and no more", "damaged"),
         ("a.json", '[\n\n{"text": "a"},\n{"text" "b"}]', "a.json:4: not JSON"),
@@ -329,13 +332,13 @@ def test_files_and_sheets_follow_one_another(tmp_path):
             ("2", "b", "June"),
         ]
     (tmp_path / "parts").mkdir()
-    for part in "ab":
-        pd.DataFrame({"text": [part], "stars": [4]}).to_parquet(tmp_path / "parts" / f"{part}.parquet")
+    for part, stars in [("a", None), ("b", 4)]:
+        pd.DataFrame({"text": [part], "stars": [stars]}).to_parquet(tmp_path / "parts" / f"{part}.parquet")
     (tmp_path / "c.csv").write_text("text\nc\n")
     (tmp_path / "empty.csv").write_text("text\n")
     with sheets.open_sheet([tmp_path / name for name in ("parts", "empty.csv", "c.csv")]) as sheet:
         assert [(row.text, row.cells.get("stars"), Path(row.cells["file"]).name) for row in sheet.rows] == [
-            ("a", 4, "parts"),
+            ("a", None, "parts"),
             ("b", 4, "parts"),
             ("c", None, "c.csv"),
         ]

@@ -102,7 +102,9 @@ def _is_table(head: list[str], dialect: _Dialect, wanted: Sequence[str], separat
     if not texts or lines.has_labels(texts[0]):
         return False
     is_named = names.is_usual(texts[0]) or any(name != "text" for name in wanted)
-    is_regular = dialect.agreement == 1 and len(texts) > 1
+    # Lines of prose can have one comma each by chance.
+    is_telling = dialect.separator != "," or dialect.width > 2 or is_number(texts[0].partition(",")[0])
+    is_regular = dialect.agreement == 1 and len(texts) > 1 and is_telling
     return is_named or dialect.has_names or is_regular or (separator is not None and dialect.width > 1)
 
 

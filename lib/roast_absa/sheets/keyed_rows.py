@@ -38,6 +38,8 @@ def read_parquet(table: Table, path: Path) -> None:
 
     try:
         data = dataset.dataset(path, format="parquet", partitioning="hive")
+        schemas = [data.schema, *(part.physical_schema for part in data.get_fragments())]
+        data = data.replace_schema(pa.unify_schemas(schemas, promote_options="permissive"))
         batches = data.to_batches(batch_size=1024, batch_readahead=1, fragment_readahead=1)
         _fill(table, enumerate(chain.from_iterable(batch.to_pylist() for batch in batches), 1))
     except (pa.ArrowException, OSError) as error:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-_TEXT = r"(review|comment|feedback|message|remark)s?(text|body|content)?|text|body|content|sentence|verbatim"
+_TEXT = r"(review|comment|feedback|message)s?(text|body|content)?|text|body|content|sentence|verbatim"
 _USUAL = re.compile(rf"(customer|user|guest|full|raw|verified)?({_TEXT})")
 _OPINIONS = re.compile(rf"{_TEXT}|opinions?|pros|cons|liked|disliked")
 _TITLE = re.compile(r"((review|comment|feedback)s?)?(title|headline|heading|subject|summary)")

@@ -58,6 +58,8 @@ def _body(table: Table, samples: dict[str, Sample]) -> str:
             return False  # A note in the margin.
         if names.suggests_reviews(name) and any(" " in cell or is_phrase(cell) for cell in sample.values):
             return True
+        if table.header == 0 and _mostly(lambda cell: any(map(str.islower, cell.split()[1:])), sample):
+            return True  # It may be the other half of reviews that a comma cut in two.
         has_text = _mostly(is_prose, sample) or (name in usual and any(map(str.isalpha, sample.values)))
         return has_text and _is_own_text(sample, richest, _CHOICE)
 
