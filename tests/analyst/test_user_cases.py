@@ -3,8 +3,8 @@
 import csv
 import json
 import os
-import shutil
 import pty
+import shutil
 import subprocess
 import sys
 import termios
@@ -137,7 +137,7 @@ def test_a_local_model_works_without_the_hub_and_shows_progress(extractor, tmp_p
         stderr=terminal,
     )
     os.close(terminal)
-    with open(screen, "rb", buffering=0) as file:
+    with os.fdopen(screen, "rb", buffering=0) as file:
         shown = file.read(2**16).decode()
     assert done.returncode == 0, shown
     assert "1/1" in shown

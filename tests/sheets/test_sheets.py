@@ -137,7 +137,11 @@ def test_repeated_and_empty_reviews_keep_their_place(read, name, content):
         ("a.csv", "text\nNice bed.\nTotal\n", ["Nice bed."]),
         ("a.csv", "review,owner_reply\nNice bed,Thank you for coming\n", ["Nice bed"]),
         ("a.csv", 'id,text\n1,"Best" bed\n2,"Nice, too"\n', ['"Best" bed', "Nice, too"]),
-        ("a.txt", "Nice bed,but no wifi.\nBig room,no view.\n", ["Nice bed,but no wifi.", "Big room,no view."]),
+        (
+            "a.txt",
+            "Nice bed,but no wifi.\nBig room,no view.\n",
+            ["Nice bed,but no wifi.", "Big room,no view."],
+        ),
         ("a.json", '[{"text": "Nice bed."},\n "Bad wifi."]', ["Nice bed.", "Bad wifi."]),
         ("a.json", '{\n "page": 1,\n "reviews": [{"body": "Nice bed."}]\n}', ["Nice bed."]),
         ("a.json", '{"text": "Nice bed."}\n{"text": "Bad wifi."}\n', ["Nice bed.", "Bad wifi."]),

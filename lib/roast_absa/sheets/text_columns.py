@@ -58,8 +58,6 @@ def _body(table: Table, samples: dict[str, Sample]) -> str:
             return False  # A note in the margin.
         if names.suggests_reviews(name) and any(" " in cell or is_phrase(cell) for cell in sample.values):
             return True
-        if table.header == 0 and _mostly(lambda cell: any(map(str.islower, cell.split()[1:])), sample):
-            return True  # It may be the other half of reviews that a comma cut in two.
         has_text = _mostly(is_prose, sample) or (name in usual and any(map(str.isalpha, sample.values)))
         return has_text and _is_own_text(sample, richest, _CHOICE)
 
@@ -68,6 +66,8 @@ def _body(table: Table, samples: dict[str, Sample]) -> str:
     found = (
         found or list(dict.fromkeys(usual + phrased)) or list(filterfalse(names.rules_out_reviews, worded))
     )
+    if table.header == 0 and found:  # Other words may be the halves of reviews that a comma cut in two.
+        found = [name for name in samples if name in found or any(map(_runs_on, samples[name].values))]
     if len(found) == 1:
         return found[0]
     if found:
@@ -78,6 +78,10 @@ def _body(table: Table, samples: dict[str, Sample]) -> str:
     else:
         problem = f"none of the columns {quoted([*samples])} looks like reviews. Name one with --column."
     raise InputError(table.name, None, problem)
+
+
+def _runs_on(cell: str) -> bool:
+    return any(map(str.islower, cell.split()[1:]))
 
 
 def _mostly(test: Callable[[str], bool], sample: Sample) -> bool:
