@@ -72,7 +72,7 @@ def cpu_in_fp32():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ROAST_DEVICE", "cpu")
-        patch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
+        patch.setattr(torch.cpu, "get_capabilities", dict)
         forget()
         yield
     forget()

@@ -1,5 +1,6 @@
 """Creating and loading methods. Importing this does not import torch; creating or loading one does."""
 
+import os
 import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,8 @@ __all__ = ["GENERAL", "SHIPPED", "Spec", "create", "load"]
 
 # transformers would greet every notebook with advice to install widgets that nothing here uses.
 warnings.filterwarnings("ignore", "IProgress not found")
+# Unless told so before it is imported, ONNX Runtime reports its use to its makers.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 
 def create(settings: Settings) -> "Method[Any]":

@@ -16,7 +16,7 @@ from roast_absa.methods.base import Method
 from roast_absa.methods.batches import micro_batches
 from roast_absa.methods.devices import device, fast_dtype, side_by_side
 from roast_absa.methods.memory import token_budget
-from roast_absa.methods.span_pair import emoji, int8, weights
+from roast_absa.methods.span_pair import emoji, fast_encoder, weights
 from roast_absa.methods.span_pair.calibration import Calibration
 from roast_absa.methods.span_pair.decoding import Candidate, Pairs, find_pairs, pooled, rank, without_rivals
 from roast_absa.methods.span_pair.loss import loss
@@ -173,10 +173,11 @@ class SpanPair(Method[Window]):
     def _choose_precision(self, dev: Sequence[Review]) -> None:
         """Keep the eight-bit path only if there is enough dev data to show that it costs next to nothing."""
         self._fast, self.network.ranges = None, torch.empty(0)
-        if len(dev) < _INT8_DEV_REVIEWS or not int8.supported(self.network.backbone):
+        if len(dev) < _INT8_DEV_REVIEWS or not fast_encoder.supported(self.network.backbone):
             return
         task, exact = self.settings.task, []
-        ranges = int8.measure_ranges(self._predictor().backbone, lambda: exact.extend(self.predict(dev)))
+        self._fast = self.network  # Only torch's layers can be watched.
+        ranges = fast_encoder.measure_ranges(self.network.backbone, lambda: exact.extend(self.predict(dev)))
         self._fast, self.network.ranges = None, ranges
         if score(dev, self.predict(dev), task).f1 < score(dev, exact, task).f1 - _INT8_COST:
             self._fast, self.network.ranges = None, torch.empty(0)
@@ -185,8 +186,8 @@ class SpanPair(Method[Window]):
         """A copy of the network in the fastest precision."""
         if self._fast is None:
             backbone, swap = self.network.backbone, {}
-            if len(self.network.ranges) and int8.supported(backbone):
-                swap[id(backbone)] = int8.Int8Backbone(backbone, self.network.ranges)
+            if len(self.network.ranges) and fast_encoder.supported(backbone):
+                swap[id(backbone)] = fast_encoder.FastEncoder(backbone, self.network.ranges)
             self._fast = copy.deepcopy(self.network, swap).to(fast_dtype()).eval()
         return self._fast
 
