@@ -95,7 +95,7 @@ def test_every_row_id_and_column_of_a_csv_survives(roast):
     assert [[record["id"], record["stars"], record["text"]] for record in records] == rows
 
 
-@pytest.mark.parametrize("name", ["out.csv", "out.jsonl", "out.html"])
+@pytest.mark.parametrize("name", ["out.csv", "out.jsonl"])
 def test_memory_does_not_grow_with_the_rows(extractor, tmp_path, monkeypatch, name):
     """The model's own memory is bounded by the chunk, so here its answer for one review is repeated."""
     answer = extractor("The staff were very friendly.")

@@ -77,9 +77,9 @@ def _json_lines(path: Path, sheet: Sheet, answers: Answers, title: str) -> None:
 
 
 def _page(path: Path, sheet: Sheet, answers: Answers, title: str) -> None:
-    from roast_absa.analyst import page
+    from roast_absa.analyst.report import from_answers, page
 
-    page.write(path, ((result, result.flag) for _, result in answers), title)
+    page.write(from_answers(answers, title), path)
 
 
 _WRITERS: dict[str, Callable[[Path, Sheet, Answers, str], None]] = {

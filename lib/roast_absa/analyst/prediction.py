@@ -76,11 +76,20 @@ def predict_file(
     to = outputs.destination(destination, force, sources)
     with sheets.open_sheet(sources, **table) as sheet:
         sheets.check_fits(to.path, sheet.count, sheet.longest)
-        extractor = model if isinstance(model, Extractor) else load(model)
+        extractor = loaded(model)
         summary = Summary(sheet.column, sheet.account)
         found = answers(sheet, extractor, summary, domain=domain, min_score=min_score, progress=progress)
-        outputs.write(to, sheet, found, f"Opinions in {', '.join(path.name for path in sources)}")
+        outputs.write(to, sheet, found, title(sources))
     return summary
+
+
+def loaded(model: Extractor | Path | str | None) -> Extractor:
+    return model if isinstance(model, Extractor) else load(model)
+
+
+def title(sources: Iterable[Path]) -> str:
+    """That of the page about these files."""
+    return f"Opinions in {', '.join(path.name for path in sources)}"
 
 
 def answers(

@@ -94,9 +94,14 @@ class Results(tuple[Result, ...]):
         """Write a table, JSONL or the HTML page, by the extension, as `roast predict` does."""
         from roast_absa.analyst import outputs
 
+        sheet = self.to_sheet()
+        answers = zip(sheet.rows, self, strict=True)
+        outputs.write(outputs.destination(path, force), sheet, answers, "Opinions")
+
+    def to_sheet(self) -> Sheet:
+        """The reviews as if they had been read from a file."""
         rows = (Row(0, result.id, result.text, {"id": result.id, "text": result.text}) for result in self)
-        sheet = Sheet(["id", "text"], "text", len(self), rows)
-        outputs.write(outputs.destination(path, force), sheet, zip(rows, self, strict=True), "Opinions")
+        return Sheet(["id", "text"], "text", len(self), rows)
 
     def _repr_html_(self) -> str:
         return str(pages.render("analyst/templates/results.html", shown=self[:SHOWN], rest=len(self) - SHOWN))

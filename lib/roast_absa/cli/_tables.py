@@ -1,7 +1,10 @@
-"""The options that every command takes for a table, and for a file that it writes."""
+"""The options that every command takes for a table, a model, and a file that it writes."""
 
+import atexit
+import gc
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
@@ -27,6 +30,30 @@ _TABLE = {
 }
 
 force_option = click.option("--force", is_flag=True, help="Replace a file that holds labels or is read-only.")
+
+
+def model_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options of a command that runs a model: `model`, `domain` and `min_score`."""
+
+    @click.option(
+        "--model", metavar="DIR", type=Path, help="A model from `roast train`. [default: the shipped one]"
+    )
+    @click.option("--domain", help="Use only this domain's categories. [default: picked for each review]")
+    @click.option(
+        "--min-score",
+        metavar="P",
+        type=click.FloatRange(0, 1),
+        help="Keep the opinions with at least this score. [default: the model's own threshold]",
+    )
+    @wraps(command)
+    def prepared(**arguments: Any) -> None:
+        # Importing torch makes a million objects that live to the end. Searching them for garbage again and
+        # again, and once more at exit, would take over a quarter of a short run.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
+        command(**arguments)
+
+    return prepared
 
 
 def table_options(command: Callable[..., None]) -> Callable[..., None]:
