@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import Unpack
 
-from roast_absa import formats, methods
+from roast_absa import formats, methods, sheets
+from roast_absa.analyst import corrections
 from roast_absa.analyst.extractor import Extractor
 from roast_absa.analyst.training_labels import category_remarks, hold_out
 from roast_absa.analyst.training_plan import guessed_domains, plan
@@ -49,21 +51,23 @@ def train(
     epochs: int | None = None,
     seed: int = 0,
     say: Callable[[str], object] = lambda message: None,
+    **table: Unpack[sheets.Options],
 ) -> Trained:
     """Train on a file or a list of reviews, with the categories that they use, and save the model in `out`.
 
+    The file may be a corrected table of opinions, whose layout `table` settles if it is unclear.
     `init` is a saved model to start from, "shipped" or "none". `say` is told what was decided.
     """
     if epochs is not None and epochs < 1:
         raise RoastError("Train for at least one epoch.")
-    reviews = _read(labelled, format, say)
+    reviews = _read(labelled, format, say, table)
     if guessed := guessed_domains(reviews):
         say(f"Ignoring the domains {', '.join(sorted(guessed))}: the categories are not theirs.")
         reviews = _without(guessed, reviews)
     if dev is None:
         reviews, held_out = hold_out(reviews, seed)
     else:
-        given = _without(guessed, _read(dev, format, say))
+        given = _without(guessed, _read(dev, format, say, table))
         held_out = unseen(given, reviews)
         if not any(review.quads for review in held_out):
             raise RoastError("Every labelled dev review is also a training review, so none is held out.")
@@ -97,9 +101,16 @@ def train(
     return Trained(Extractor(model), held_out, result)
 
 
-def _read(labelled: Labelled, format: str | None, say: Callable[[str], object]) -> list[Review]:
+def _read(
+    labelled: Labelled, format: str | None, say: Callable[[str], object], table: sheets.Options
+) -> list[Review]:
     is_file = isinstance(labelled, Path | str)
-    reviews = formats.read(labelled, format, say=say) if isinstance(labelled, Path | str) else list(labelled)
+    if not isinstance(labelled, Path | str):
+        reviews = list(labelled)
+    elif format is None and corrections.is_table(Path(labelled)):
+        reviews = corrections.read(Path(labelled), say, **table)
+    else:
+        reviews = formats.read(labelled, format, say=say)
     if not any(review.quads for review in reviews):
         raise RoastError(f"There are no labelled opinions in {labelled if is_file else 'these reviews'}.")
     return reviews

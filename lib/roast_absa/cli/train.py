@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from roast_absa.cli._tables import table_options
 from roast_absa.methods.registry import BUILT_IN, DEFAULT
 
 
@@ -32,12 +33,14 @@ from roast_absa.methods.registry import BUILT_IN, DEFAULT
 )
 @click.option("--epochs", type=click.IntRange(min=1), help="[default: more for fewer reviews]")
 @click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True)
-def command(labelled: Path, out: Path, **options: Any) -> None:
+@table_options
+def command(labelled: Path, out: Path, table: Any, **options: Any) -> None:
     """Train a model on your own labels and categories.
 
-    TRAIN is in any format that `roast convert` reads. Use the model with `roast predict --model DIR`.
+    TRAIN is a table from `roast predict` that you have corrected, or any labels that `roast convert` reads.
+    Use the model with `roast predict --model DIR`.
     """
     from roast_absa.analyst import train
 
-    trained = train(labelled, out, say=click.echo, **options)
+    trained = train(labelled, out, say=click.echo, **table, **options)
     click.echo(f"{trained}\nSaved the model in {click.format_filename(out)}.")

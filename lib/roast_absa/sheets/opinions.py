@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from roast_absa.errors import InputError
 from roast_absa.formats import spelling
-from roast_absa.positions import locate
+from roast_absa.positions import inside_word, locate
 from roast_absa.reviews import Quad, Review, Span
 from roast_absa.sheets import names
 from roast_absa.sheets.cells import cell_text
@@ -22,6 +22,9 @@ class Labelled(NamedTuple):
     row: Row
     review: Review
     flag: str
+    #: All its rows as they are, and the line of each of its opinions.
+    rows: tuple[Row, ...]
+    lines: tuple[int, ...]
 
 
 def is_table(sheet: Sheet) -> bool:
@@ -57,7 +60,9 @@ def read(sheet: Sheet) -> list[Labelled]:
         id = row.id if has_ids else number or (f"row-{position}" if "row" in columns else str(position))
         cells = {name: value for name, value in row.cells.items() if name not in columns.values()}
         review = locate(Review(id, row.text, tuple(quads), domain or None))
-        found.append(Labelled(replace(row, id=id, cells=cells), review, flag))
+        rows = tuple(own for own, _ in group)
+        lines = tuple(own.line for own, labels in group if labels["polarity"])
+        found.append(Labelled(replace(row, id=id, cells=cells), review, flag, rows, lines))
     return found
 
 
@@ -100,8 +105,17 @@ def _span(text: str, phrase: str, shift: int, start: float | None) -> Span | Non
         return None
     if start is not None and text.startswith(phrase, at := shift + int(start)):
         return Span.at(text, (at, at + len(phrase)))
-    typed = phrase not in text and re.search(re.escape(phrase), text, re.IGNORECASE)
-    return Span(typed[0] if typed else phrase)
+    return Span(_as_written(text, phrase))
+
+
+def _as_written(text: str, phrase: str) -> str:
+    """The review's own spelling of a typed phrase, which may differ in case, spaces and apostrophes."""
+    pattern = re.sub("['’]", "['’]", r"\s+".join(map(re.escape, phrase.split())))
+    matches = sorted(
+        re.finditer(pattern, text, re.IGNORECASE),
+        key=lambda match: (any(inside_word(text, at) for at in match.span()), match[0] != phrase),
+    )
+    return matches[0][0] if matches else phrase
 
 
 def _number(cell: str) -> float | None:
