@@ -39,8 +39,10 @@ def draft(
     columns = ["id", "review", "target", "category", "opinion", "polarity", CHECKED]
     with replacing(destination) as new, sheets.writer(new, columns) as write_row:
         for result in extractor.stream(chosen):
-            for labels in [quad.key() for quad in result.quads] or [(None,) * 4]:
-                write_row([result.id, result.text, *labels, None])
+            for quad in result.quads:
+                write_row([result.id, result.text, *quad.key(), None])
+            if not result.quads:
+                write_row([result.id, result.text, *[None] * 5])
 
 
 def is_table(path: Path) -> bool:
