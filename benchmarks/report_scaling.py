@@ -116,9 +116,7 @@ def main() -> None:
         if status:
             sys.exit("roast report failed.")
         peak = usage.ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
-        print(
-            f"Report: {seconds:.0f} s, {usage.ru_utime + usage.ru_stime:.0f} CPU s, {peak:.2f} GiB at most"
-        )
+        print(f"Report: {seconds:.0f} s, {usage.ru_utime + usage.ru_stime:.0f} CPU s, {peak:.2f} GiB at most")
         print(f"File: {out.stat().st_size / 1e6:.1f} MB", flush=True)
         chromium = shutil.which("chromium") or shutil.which("chromium-browser")
         if chromium and options.format == "html":

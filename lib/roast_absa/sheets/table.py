@@ -11,6 +11,7 @@ from typing import IO, Any, NamedTuple, TypedDict
 
 from roast_absa.reviews import Quad, Span
 from roast_absa.sheets.cells import cell_text
+from roast_absa.sheets.names import has_opinions
 from roast_absa.wording import counted, listed, remarks
 
 #: Stands for standard input or standard output.
@@ -184,7 +185,8 @@ class Table:
     def account(self, text_columns: Sequence[str]) -> str:
         """What became of every row and column."""
         skipped = sum(map(len, self.left_out.values()))
-        terms = [counted(self.spool.count, "review")]
+        noun = "opinion row" if has_opinions(self.samples) else "review"  # A review may have several.
+        terms = [counted(self.spool.count, noun)]
         terms += [f"the header (line {self.header})"] if self.header else []
         terms += [f"{skipped:,} left out"] if skipped else []
         rows = counted(self.spool.count + bool(self.header) + skipped, "row")
