@@ -2,8 +2,8 @@
 
     python benchmarks/report_scaling.py
 
-The predictions are made up from the sample's targets and opinions, drawn by Zipf's law so that about half of
-all phrases are distinct. A review has three opinions and 50 words on average, a date, a rating and a product.
+The predictions are made up from the sample's targets and opinions, drawn by Zipf's law, so that most
+distinct phrases are rare. A review has three opinions on average, a date, a rating and a product.
 """
 
 import argparse

@@ -1,7 +1,6 @@
 import re
 import shutil
 import subprocess
-import unicodedata
 
 import pytest
 from planted_reviews import read_csv, record, records, write
@@ -75,8 +74,7 @@ def expect_count(page, count):
 def printed(page, tmp_path):
     page.pdf(path=tmp_path / "view.pdf")
     command = ["pdftotext", "-raw", tmp_path / "view.pdf", "-"]
-    text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    return " ".join(unicodedata.normalize("NFKC", text).split())  # Fonts join letters such as ff.
+    return " ".join(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
 
 
 def test_every_count_and_share_is_that_of_the_reviews_it_leads_to(show):
@@ -187,8 +185,7 @@ def test_charts_on_a_dark_phone_and_on_paper(show, tmp_path):
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     if shutil.which("pdftotext"):
         text = printed(page, tmp_path)
-        assert all(
-            words in text for words in ("Difference in stars", "Q2 2025", "design features", "Groups by")
-        )
+        for words in ("Difference in stars", "Q3 2025", "design features", "Groups by platform"):
+            assert words in text
     points.last.click(force=True)
     expect(page.locator("#view")).to_contain_text("from 1 October 2025, up to 31 December 2025")
