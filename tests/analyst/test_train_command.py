@@ -9,6 +9,7 @@ import pytest
 from roast_absa import RoastError, formats, methods
 from roast_absa.analyst import load, train, training_plan
 from roast_absa.corpus import sample
+from roast_absa.general import labels
 from roast_absa.methods import backbones, recipes
 from roast_absa.reviews import identity
 
@@ -112,8 +113,21 @@ def test_a_backbone_that_was_asked_for_keeps_all_its_layers(bicycles):
     assert (settings.backbone, settings.options.get("layers"), parent) == (TINY, None, None)
 
 
+def test_a_model_knows_the_language_that_it_was_trained_on():
+    spanish = labels.read(labels.WRITTEN / "languages" / "es.txt")
+    settings, parent = training_plan.plan(spanish, "span-pair", None, None, None)
+    assert (settings.backbone in backbones.MULTILINGUAL.values(), parent) == (True, None)
+    extractor = train(spanish[:30], backbone=TINY, epochs=1).extractor
+    texts = [
+        "La habitación estaba muy sucia y nadie vino.",
+        "The room was very dirty and nobody came to clean it.",
+    ]
+    assert [result.flag for result in extractor(texts)] == ["", "untrained language: English"]
+
+
 def test_the_start_follows_the_option_and_the_script(bicycles):
-    assert training_plan.plan(bicycles, "span-pair", None, "shipped", None)[1] == methods.SHIPPED
+    assert training_plan.plan(bicycles, "span-pair", None, "shipped", None)[1] == methods.GENERAL
+    assert training_plan.plan(sample.load("hotels"), "span-pair", None, None, None)[1] == methods.SHIPPED
     assert training_plan.plan(bicycles, "span-pair", None, "none", None)[1] is None
     hindi = sample.load("phones_hindi")
     settings, parent = training_plan.plan(hindi, "span-pair", None, None, None)

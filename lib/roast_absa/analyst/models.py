@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from roast_absa.methods.base import Method
 
 #: The models that come with the package. A pickle names them, since it may be opened on another machine.
-SHIPPED = {"corpus": methods.SHIPPED}
+SHIPPED = {"general": methods.GENERAL, "corpus": methods.SHIPPED}
 
 
 class Model:

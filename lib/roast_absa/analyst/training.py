@@ -6,9 +6,10 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Unpack
 
-from roast_absa import formats, methods, sheets
+from roast_absa import formats, languages, methods, sheets
 from roast_absa.analyst import corrections
 from roast_absa.analyst.extractor import Extractor
+from roast_absa.analyst.models import SHIPPED
 from roast_absa.analyst.training_labels import category_remarks, hold_out
 from roast_absa.analyst.training_plan import guessed_domains, plan
 from roast_absa.errors import RoastError
@@ -78,7 +79,8 @@ def train(
     for remark in category_remarks(reviews, held_out):
         say(remark)
     settings, parent = plan(reviews, method, backbone, init, epochs)
-    start = "the shipped model" if parent == methods.SHIPPED else parent or settings.backbone
+    shipped = next((f"the shipped {name} model" for name, at in SHIPPED.items() if at == parent), None)
+    start = shipped or parent or settings.backbone
     say(
         f"Training {method} for task {settings.task} from {start}: {len(reviews):,} reviews, "
         f"{len(held_out):,} held out, {settings.epochs} epochs in batches of {settings.batch_size}."
@@ -88,7 +90,8 @@ def train(
     result = score(held_out, model.predict(held_out), settings.task)
     facts = {"held-out score": f"F1 {result.f1:.2f} on {len(held_out):,} reviews"}
     if parent is not None:
-        facts["started from"] = "the shipped model" if parent == methods.SHIPPED else parent.resolve().name
+        facts["started from"] = shipped or parent.resolve().name
+    model.state["languages"] = languages.used_in([review.text for review in reviews])
     model.state["card"] = model.state.get("card", {}) | facts
     if out is not None:
         try:

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from roast_absa import methods, writing_systems
+from roast_absa import languages, methods, writing_systems
 from roast_absa.errors import RoastError
 from roast_absa.methods import backbones, recipes, registry
 from roast_absa.methods.settings import BACKBONE_FOLDER, Settings, check_files, read_description
 from roast_absa.reviews import Review, Task
 
-#: Where training starts when the shipped model suits the data: "shipped" or "none".
+#: Where training starts when a shipped model suits the data: "shipped" or "none".
 DEFAULT_INIT = "shipped"
 
 #: The recipes are made for thousands of reviews. Fewer get smaller batches, then more epochs, to reach this.
 MIN_STEPS = 400
 _SMALLEST_BATCH = 4
-#: The share of letters in other scripts from which an English backbone will not do.
-_OTHER_SCRIPTS = 0.1
+#: The share of letters in other scripts, or of reviews in other languages, that rules out an English model.
+_FOREIGN = 0.1
 #: From this many features a token, a backbone is of base size or more, and needs the lower rates.
 _FULL_WIDTH = 768
 
@@ -28,14 +28,14 @@ def plan(
 ) -> tuple[Settings, Path | None]:
     """The settings to train with, and the saved model to start from."""
     task = task_of(reviews, method)
-    english = is_latin(reviews)
+    english = is_english(reviews)
     if init is None:
         init = DEFAULT_INIT if registry.spec(method).shipped and english and backbone is None else "none"
-    parent = None if init == "none" else methods.SHIPPED if init == "shipped" else Path(init)
+    parent = None if init == "none" else fitting_model(reviews) if init == "shipped" else Path(init)
     if parent is None:
         settings = _recipe(method, task, english, backbone)
     else:
-        inherited = _parent_settings(parent, method, backbone, english)
+        inherited = _parent_settings(parent, method, backbone, is_latin(reviews))
         settings = replace(
             _recipe(method, task, english, inherited.backbone, parent), options=inherited.options
         )
@@ -59,7 +59,7 @@ def task_of(reviews: Sequence[Review], method: str) -> Task:
 
 
 def guessed_domains(reviews: Sequence[Review]) -> set[str]:
-    """Domains that are only left over from the shipped model's drafts, and would divide the categories.
+    """Domains that are only left over from the corpus model's drafts, and would divide the categories.
 
     It picks one of its own domains for each review. The sign is several of them, with mostly new categories.
     """
@@ -73,7 +73,20 @@ def guessed_domains(reviews: Sequence[Review]) -> set[str]:
 def is_latin(reviews: Sequence[Review]) -> bool:
     """Whether the text is in Latin letters, apart from the odd word."""
     shares = writing_systems.shares(" ".join(review.text for review in reviews))
-    return sum(share for name, share in shares.items() if name != "Latin") < _OTHER_SCRIPTS
+    return sum(share for name, share in shares.items() if name != "Latin") < _FOREIGN
+
+
+def is_english(reviews: Sequence[Review]) -> bool:
+    """Whether the reviews are in English, apart from the odd one."""
+    guesses = (languages.guess(review.text, [languages.ENGLISH]) for review in reviews)
+    return is_latin(reviews) and sum(guess.is_foreign for guess in guesses) < _FOREIGN * len(reviews)
+
+
+def fitting_model(reviews: Sequence[Review]) -> Path:
+    """The corpus model for labels that mostly have the corpus's categories, and else the general one."""
+    corpus = set().union(*read_description(methods.SHIPPED)["state"]["domains"].values())
+    known = [quad.category in corpus for review in reviews for quad in review.quads]
+    return methods.SHIPPED if 2 * sum(known) > len(known) else methods.GENERAL
 
 
 def scaled(settings: Settings, reviews: int, epochs: int | None = None) -> Settings:
@@ -105,7 +118,7 @@ def _recipe(
     return replace(settings, backbone=backbone, options=options)
 
 
-def _parent_settings(folder: Path, method: str, backbone: str | None, english: bool) -> Settings:
+def _parent_settings(folder: Path, method: str, backbone: str | None, latin: bool) -> Settings:
     check_files(folder)
     description = read_description(folder)
     parent = Settings(**description["settings"])
@@ -114,6 +127,6 @@ def _parent_settings(folder: Path, method: str, backbone: str | None, english: b
     if backbone not in (None, parent.backbone):
         raise RoastError(f"--init brings its own backbone, {parent.backbone}. Leave out one of the options.")
     is_multilingual = parent.backbone in backbones.MULTILINGUAL.values()
-    if not (english or is_multilingual) and description["state"].get("scripts") == ["Latin"]:
+    if not (latin or is_multilingual) and description["state"].get("scripts") == ["Latin"]:
         raise RoastError("--init names a model for Latin script, and these reviews are not. Use --init none.")
     return parent

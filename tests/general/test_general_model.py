@@ -1,0 +1,62 @@
+"""The shipped models, as `load()` gives them."""
+
+import pytest
+
+from roast_absa import methods
+from roast_absa.analyst import load
+from roast_absa.corpus import sample
+from roast_absa.general import labels
+from roast_absa.methods.settings import read_description
+from roast_absa.scoring import overlap
+
+PORTUGUESE = "O produto chegou quebrado e ninguém responde às minhas mensagens."
+
+
+@pytest.fixture(scope="module")
+def extractor():
+    return load()
+
+
+def test_the_general_model_is_small():
+    assert sum(path.stat().st_size for path in methods.GENERAL.iterdir()) < 30e6
+
+
+def test_each_model_loads_only_when_a_review_needs_it(monkeypatch):
+    asked, real = [], methods.load
+    monkeypatch.setattr(methods, "load", lambda folder: asked.append(folder) or real(folder))
+    extractor = load()
+    assert (extractor.domains[""], asked) == (sorted(labels.CATEGORIES), [])
+    extractor(["Nice bed.", PORTUGUESE], "hotels")
+    assert asked == [methods.SHIPPED]
+
+
+def test_it_finds_opinions_in_a_business_that_it_never_saw(extractor):
+    gold = sample.load("bicycles")
+    found = extractor([review.text for review in gold])
+    assert overlap.score(gold, found, "aste").f1 > 60
+    assert {quad.category for result in found for quad in result.quads} <= set(labels.CATEGORIES)
+    assert {result.domain for result in found} == {None}
+
+
+def test_a_domain_of_the_corpus_gets_the_released_models_own_answers(extractor):
+    assert read_description(methods.SHIPPED)["format"] == 1
+    reviews = sample.load("hotels")[:10]
+    assert [r.quads for r in extractor(reviews)] == [r.quads for r in methods.load().predict(reviews)]
+
+
+@pytest.mark.parametrize(("text", "polarity"), [("Service👍", "positive"), ("Service👎🏽", "negative")])
+def test_an_emoji_is_a_verdict(extractor, text, polarity):
+    assert [quad.polarity for quad in extractor(text).quads] == [polarity]
+
+
+def test_another_language_is_flagged_and_changes_no_neighbours_opinions(extractor):
+    short = ["Top", "Amei", "gud app", "The zip broke."]
+    alone, among = extractor(short), extractor(short + [PORTUGUESE] * 20)
+    assert [result.keys() for result in among[:4]] == [result.keys() for result in alone]
+    assert (among[-1].flag, among[-1].quads) == ("untrained language: Portuguese", ())
+    assert (among[1].flag, among[3].flag) == ("perhaps untrained language: Portuguese", "")
+
+
+def test_a_review_of_fifty_opinions_keeps_most_of_them(extractor):
+    gold = labels.read(labels.BEHAVIOUR / "many_opinions.txt")
+    assert overlap.score(gold, extractor(gold), "aste").recall > 70
