@@ -1,4 +1,4 @@
-"""How well the shipped model's targets, opinions and polarities carry over to a domain it has not seen.
+"""How well a model's targets, opinions and polarities carry over to a domain it has not seen.
 
     python benchmarks/unseen_domain.py LABELLED...
 

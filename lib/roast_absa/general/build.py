@@ -27,6 +27,8 @@ _JOINED = {2: 60, 4: 30, 10: 12, 25: 8}
 _SHORT_WORDS = 10
 #: Real and written reviews that are kept for calibration.
 _HELD_REAL, _HELD_WRITTEN = 130, 100
+#: Chosen on half of the dev reviews. F1 is flat around it, and a higher one misses more complaints.
+_THRESHOLD = 0.25
 _CARD = {
     "started from": "the corpus model",
     "data": "reviews of ROAST (Chebolu et al., Apache-2.0), of DMASTE (Xu et al., MIT) and by a model, all "
@@ -65,8 +67,9 @@ def train(reviews: Sequence[Review], out: Path) -> None:
 def calibrate(held: Sequence[Review], trained: Path, out: Path) -> None:
     """Calibrate a saved model in both its styles, and save it in `out` with what it says of itself."""
     model = methods.load(trained)
-    model.state |= {"tolerant": True, "languages": [languages.ENGLISH], "card": _CARD}
+    model.state |= {"tolerant": True, "calibration": {}, "languages": [languages.ENGLISH], "card": _CARD}
     model.tune([*held, *_dmaste("dev")[::2]])
+    model.state["calibration"]["aste"]["threshold"] = _THRESHOLD
     model.save(out, standalone=False)
 
 
