@@ -109,7 +109,7 @@ def test_odd_rows_do_not_cost_the_others(extractor):
 
 
 def test_a_review_partly_in_another_script_is_read_and_flagged(extractor):
-    mixed, accented = extractor([f"{STAFF} कमरा अच्छा था", "Café très élégant ツ"], domain="hotels")
+    mixed, accented = extractor([f"{STAFF} कमरा अच्छा था", "The café is an élégant place ツ"], domain="hotels")
     assert (mixed.flag, accented.flag) == ("partly untrained script: Devanagari", "")
     assert mixed.quads
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from roast_absa import methods
+from roast_absa import formats, methods
 from roast_absa.analyst import load
 from roast_absa.corpus import sample
 from roast_absa.general import labels
@@ -31,7 +31,7 @@ def test_each_model_loads_only_when_a_review_needs_it(monkeypatch):
 
 
 def test_it_finds_opinions_in_a_business_that_it_never_saw(extractor):
-    gold = sample.load("bicycles")
+    gold = formats.read(sample.FOLDER / "bicycles.jsonl")
     found = extractor([review.text for review in gold])
     assert overlap.score(gold, found, "aste").f1 > 60
     assert {quad.category for result in found for quad in result.quads} <= set(labels.CATEGORIES)
