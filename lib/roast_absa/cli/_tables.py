@@ -36,9 +36,9 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the options of a command that runs a model: `model`, `domain` and `min_score`."""
 
     @click.option(
-        "--model", metavar="DIR", type=Path, help="A model from `roast train`. [default: the shipped one]"
+        "--model", metavar="DIR", type=Path, help="A model from `roast train`. [default: the shipped ones]"
     )
-    @click.option("--domain", help="Use only this domain's categories. [default: picked for each review]")
+    @click.option("--domain", help="Use this domain's categories, such as hotels. [default: the general ones]")
     @click.option(
         "--min-score",
         metavar="P",
