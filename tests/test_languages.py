@@ -47,6 +47,13 @@ def test_a_short_review_leans_on_its_file():
     assert flags(["The room was very clean.", PORTUGUESE])[0] == ""
 
 
+def test_an_odd_phrase_needs_more_evidence_in_a_file_of_english():
+    odd, tally = languages.Guess({"fr": 6}), languages.Tally()
+    assert tally.flag(odd, has_opinions=False) == "perhaps untrained language"
+    tally.add([languages.guess("The room was very clean.", ["en"])] * 200)
+    assert tally.flag(odd, has_opinions=False) == ""
+
+
 def test_a_training_set_tells_its_languages():
     english = [review.text for review in labels.read(labels.WRITTEN / "goods.txt")]
     assert languages.used_in(english) == ["en"]

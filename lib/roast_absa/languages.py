@@ -21,6 +21,8 @@ _SURE, _LIKELY, _POSSIBLE = 20, 10, 4
 _DISTINCT = 10
 #: The share of the reviews from which a language counts as a file's, and as a training set's.
 _FILE_SHARE, _TRAINING_SHARE = 0.2, 0.02
+#: With a smaller share of foreign reviews, a file's odd phrases are more likely names than foreign.
+_STRAY_SHARE = 0.01
 #: Enough characters to tell a language, and enough reviews to tell those of a training set.
 _CHARACTERS, _SAMPLE = 2000, 2000
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}']*")
@@ -72,7 +74,9 @@ class Tally:
             for code, evidence in one.evidence.items()
             if self._foreign[code] >= _FILE_SHARE * self._reviews > 0 and one.strength - evidence < _DISTINCT
         ]
-        if not usual and one.strength < (_LIKELY if has_opinions else _POSSIBLE):
+        # One foreign review is assumed, so that a few reviews never make a file uniform.
+        is_uniform = self._foreign.total() + 1 < _STRAY_SHARE * self._reviews
+        if not usual and one.strength < (_LIKELY if has_opinions or is_uniform else _POSSIBLE):
             return ""
         code = usual[0] if usual else one.language
         flag = f"untrained language: {name(code)}" if code else "untrained language"

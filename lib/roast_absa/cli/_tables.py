@@ -38,7 +38,9 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--model", metavar="DIR", type=Path, help="A model from `roast train`. [default: the shipped ones]"
     )
-    @click.option("--domain", help="Use this domain's categories, such as hotels. [default: the general ones]")
+    @click.option(
+        "--domain", help="Use this domain's categories, such as hotels. [default: the general ones]"
+    )
     @click.option(
         "--min-score",
         metavar="P",
