@@ -1,5 +1,8 @@
 """The shipped models, as `load()` gives them."""
 
+import os
+from pathlib import Path
+
 import pytest
 
 from roast_absa import formats, methods
@@ -60,3 +63,9 @@ def test_another_language_is_flagged_and_changes_no_neighbours_opinions(extracto
 def test_a_review_of_fifty_opinions_keeps_most_of_them(extractor):
     gold = labels.read(labels.BEHAVIOUR / "many_opinions.txt")
     assert overlap.score(gold, extractor(gold), "aste").recall > 70
+
+
+@pytest.mark.skipif("ROAST_MORE" not in os.environ, reason="needs the real dev reviews")
+def test_it_finds_opinions_in_real_reviews_of_an_app(extractor):
+    gold = labels.read(Path(os.environ["ROAST_MORE"], "general_dev", "ride_app.txt"))
+    assert overlap.score(gold, extractor(gold), "aste").f1 > 60
