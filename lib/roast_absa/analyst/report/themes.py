@@ -39,6 +39,8 @@ _OPPOSED, _ALIKE = 10, 0.75
 #: Complaints about one target say one thing if, the target aside, they are this close to their name.
 _COHERENT = 0.4
 _EXAMPLES, _VERDICT_EXAMPLES = 10, 3
+#: A name without a word is an emoji, perhaps garbled, and so a bare verdict.
+_WORD = re.compile(r"[a-z]{2}|\w{4}|[^\W\u0000-\u024f]")
 #: What may stand between a target and its opinion in a name: one short word that is no conjunction.
 _NEAR = re.compile(r"(?:['’]s)? *(?!and |but |or |that|which )(?:[\w'’]{1,8} +)?", re.IGNORECASE)
 
@@ -59,6 +61,7 @@ class Phrases:
 
     def __init__(self, opinions: pd.DataFrame, meanings: Meanings) -> None:
         self._meanings = meanings
+        self._others: dict[str, Any] = {}
         names = sorted(targets.products(opinions), key=len, reverse=True)
         self._product = re.compile(rf"(?<!\S)(?:(?:the|this) )?(?:{'|'.join(map(re.escape, names))})(?: |$)")
         sided = opinions[opinions["polarity"].isin(SIDES)]
@@ -80,7 +83,10 @@ class Phrases:
 
     def of(self, examples: Sequence[str]) -> Any:
         """The vectors of other phrases, made in the same way."""
-        return unit(self._meanings([self._gist(plain(example)) for example in examples]))
+        gists = [self._gist(plain(example)) for example in examples]
+        if new := [gist for gist in dict.fromkeys(gists) if gist not in self._others]:
+            self._others.update(zip(new, unit(self._meanings(new)), strict=True))
+        return np.array([self._others[gist] for gist in gists])
 
     def _gist(self, phrase: str) -> str:
         return self._product.sub("", phrase).strip() or phrase
@@ -98,11 +104,23 @@ def _lots(counts: pd.DataFrame) -> "pd.Series[float]":
 
 
 def discover(phrases: Phrases, texts: Sequence[str]) -> list[Theme]:
-    """The commonest themes of complaint and of praise."""
-    return [theme for side in SIDES for theme in _discover(phrases, side, texts)]
+    """The commonest themes of complaint and of praise, each named after all the opinions that it attracts."""
+    numbered = [theme for side in SIDES for theme in _numbered(phrases, side)]
+    members = dict(list(assign(phrases, numbered).groupby(["theme", "polarity"])))
+    examples: dict[tuple[str, str | None], tuple[str, ...]] = {}
+    for name, side, own in numbered:
+        if (group := members.get((name, side))) is None:
+            continue
+        if name not in VERDICTS.values():
+            name = _name(group, _gists(group, phrases), phrases, texts)
+        if name != OTHER:
+            name = name if _WORD.search(name) else VERDICTS[str(side)]
+            examples[name, side] = tuple(dict.fromkeys((*examples.get((name, side), ()), *own)))
+    return [Theme(name, side, own) for (name, side), own in examples.items()]
 
 
-def _discover(phrases: Phrases, side: str, texts: Sequence[str]) -> Iterator[Theme]:
+def _numbered(phrases: Phrases, side: str) -> Iterator[Theme]:
+    """The largest clusters as themes with numbers for names, and one for all bare verdicts."""
     sample = phrases.sample[phrases.sample["polarity"] == side]
     if sample.empty:
         return
@@ -116,7 +134,7 @@ def _discover(phrases: Phrases, side: str, texts: Sequence[str]) -> Iterator[The
     members = opinions.groupby("cluster")
     bare = phrases.of(usual := _BARE[side].split("; "))
     verdicts: list[str] = []
-    names = {OTHER, *VERDICTS.values()}
+    count = 0
     for cluster in sizes.index[sizes >= least][: 2 * MOST_THEMES]:
         group = members.get_group(cluster)
         gists = _gists(group, phrases)
@@ -124,9 +142,8 @@ def _discover(phrases: Phrases, side: str, texts: Sequence[str]) -> Iterator[The
         is_bare = (unit(phrases.vectors[gists.index]) @ bare.T).max(1) >= _IS_BARE
         if max(np.average(is_bare, weights=gists["weight"]), group["is_overall"].mean()) > 0.5:
             verdicts += examples[: max(_VERDICT_EXAMPLES, min(_EXAMPLES, len(gists) // 5))]
-        elif len(names) < MOST_THEMES + 3 and (name := _name(group, gists, phrases, texts)) not in names:
-            names.add(name)
-            yield Theme(name, side, tuple(examples))
+        elif (count := count + 1) <= MOST_THEMES:
+            yield Theme(str(count), side, tuple(examples))
     if verdicts:
         yield Theme(VERDICTS[side], side, tuple(dict.fromkeys([*usual, *verdicts])))
 
@@ -186,7 +203,7 @@ def _name(group: pd.DataFrame, gists: pd.DataFrame, phrases: Phrases, texts: Seq
         vectors, target = unit(phrases.vectors[gists.index]), phrases.of([usual])[0]
         rests = unit(vectors - np.outer(vectors @ target, target))
         coherence = np.average(rests @ rests[gists.index.get_loc(place)], weights=gists["count"])
-        if coherence < _COHERENT:
+        if coherence < _COHERENT or ": " in name:
             return f"problems with {usual}"
     return str(name)
 
@@ -245,7 +262,7 @@ def assign(phrases: Phrases, themes: Sequence[Theme]) -> pd.DataFrame:
 
 
 def _leaning(theme: Theme) -> Any:
-    """The sides that a theme takes: those that its name and examples take twice or more, never the other."""
-    sides = poles([plain(phrase) for phrase in (theme.name, *theme.examples)])
+    """The sides that two of a theme's examples take, or its only one, and that none opposes."""
+    sides = poles([plain(phrase) for phrase in theme.examples])
     total = sides.sum(0)
-    return np.sign(total) * ((abs(total) == abs(sides).sum(0)) & (abs(total) >= 2))
+    return np.sign(total) * ((abs(total) == abs(sides).sum(0)) & (abs(total) >= min(2, len(sides))))
