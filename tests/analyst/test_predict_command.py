@@ -106,7 +106,8 @@ def test_an_untrained_script_is_flagged_in_every_format(roast, name):
     Path("in.txt").write_text("बैटरी अच्छी है।\n", "utf-8")
     done = roast("predict", "in.txt", "--out", name)
     assert "untrained script: Devanagari" in done.stdout
-    assert "untrained script: Devanagari" in Path(name).read_text("utf-8")
+    said = "does not read (Devanagari)" if name == "out.html" else "untrained script: Devanagari"
+    assert said in Path(name).read_text("utf-8")
 
 
 def test_a_failure_half_way_leaves_the_old_output(roast, extractor, monkeypatch):

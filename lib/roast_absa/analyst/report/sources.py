@@ -102,8 +102,8 @@ def _read(sheet: Sheet) -> tuple[Sequence[Row], Sequence[Result] | None]:
     """A row for each review and, if the sheet has them, its opinions."""
     if sheets.opinions.is_table(sheet):
         found = sheets.opinions.read(sheet)
-        results = [Result(one.id, one.text, one.quads, flag=flag) for _, one, flag in found]
-        return [row for row, _, _ in found], results
+        results = [Result(one.row.id, one.review.text, one.review.quads, flag=one.flag) for one in found]
+        return [one.row for one in found], results
     rows = list(sheet.rows)
     if not any(isinstance(row.cells.get("quads"), list) for row in rows):
         return rows, None

@@ -185,7 +185,7 @@ def _effects(design: Any, stars: Any, count: int) -> pd.DataFrame:
     with np.errstate(all="ignore"):
         fit = OLS(stars, design[:, basis], hasconst=True).fit(cov_type="HC3", use_t=True)
         table = pd.DataFrame(np.column_stack([fit.params, fit.conf_int(ALPHA), fit.pvalues]), basis, columns)
-    return table.loc[basis[is_known[basis] & (basis < count)].tolist()].dropna()
+    return table.drop(index=basis[~is_known[basis] | (basis >= count)].tolist()).dropna()
 
 
 def _fisher(hits: Any, size: Any, all_hits: Any, all_size: Any) -> Any:
