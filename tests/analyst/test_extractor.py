@@ -8,6 +8,7 @@ import pytest
 from roast_absa import Review, RoastError, formats
 from roast_absa.analyst import Result, Results
 from roast_absa.analyst.extractor import MAX_CHARACTERS
+from roast_absa.corpus import sample
 
 STAFF = "The staff were very friendly."
 
@@ -68,15 +69,17 @@ def test_a_used_extractor_is_pickled_as_a_small_reference(extractor):
 
 
 def test_the_least_score_replaces_the_threshold_for_one_call(extractor):
-    text = "Lovely staff. The room was a bit small I suppose, and we had to wait for the lift now and then."
-    usual = extractor(text).quads
-    more = extractor(text, min_score=0.01).quads
-    best = max(quad.score for quad in usual)
-    assert set(usual) < set(more)
-    assert [quad.score for quad in extractor(text, min_score=best - 1e-4).quads] == [best]
-    assert extractor(text).quads == usual
+    texts = [review.text for review in sample.load("hotels")[:20]]
+
+    def found(**options):
+        return [quad for result in extractor(texts, **options) for quad in result.quads]
+
+    usual = found()
+    assert set(usual) < set(found(min_score=0.05))
+    assert found(min_score=0.8) == [quad for quad in usual if quad.score >= 0.8] != usual
+    assert found() == usual
     with pytest.raises(RoastError, match="from 0 to 1"):
-        extractor(text, min_score=50)
+        extractor(STAFF, min_score=50)
 
 
 @pytest.mark.parametrize(
