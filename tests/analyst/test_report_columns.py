@@ -100,6 +100,7 @@ def test_no_column_is_picked_from_equals_or_against_the_users_word():
 
 def test_groups_ignore_case_and_the_smallest_are_pooled():
     assert columns.groups(["Web", "web ", "Web", ""]).tolist() == ["Web", "Web", "Web", "(empty)"]
+    assert columns.groups(["Caf\u00e9", "Cafe\u0301"]).nunique() == 1
     many = columns.groups([str(number) for number in range(100)])
     assert many.nunique() == columns.MAX_GROUPS
     assert (many == columns.SMALL_GROUPS).sum() == 71

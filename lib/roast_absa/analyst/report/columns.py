@@ -1,6 +1,7 @@
 """Find the columns of ratings and dates by name, and read them and the groups as people write them."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
@@ -152,7 +153,7 @@ def _counted_day(digits: str) -> date | None:
 
 def groups(cells: Sequence[str]) -> "pd.Series[str]":
     """Each cell's group, largest first among the categories. Letter case and spacing do not divide one."""
-    tidy = [" ".join(cell.split()) or NO_GROUP for cell in cells]
+    tidy = [" ".join(unicodedata.normalize("NFKC", cell).split()) or NO_GROUP for cell in cells]
     spelling: dict[str, str] = {}
     for name, _ in Counter(tidy).most_common():
         spelling.setdefault(name.casefold(), name)
