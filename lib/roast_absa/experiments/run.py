@@ -39,7 +39,7 @@ DATA_SETTINGS = {
     ),
     "shipped": DataSetting(
         "shipped, joint",
-        "the packaged model as it runs by default, trained on four English domains.",
+        "the packaged corpus model, trained on four English domains.",
         joint=True,
     ),
     "aste2-train": DataSetting(
