@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import astuple
 
 import pytest
 from hypothesis import given
@@ -129,7 +130,7 @@ def test_original_scorer_by_hand():
     gold = f"{right} [SSEP] place general is ok because it is what it is here"
     output = f"{right} [SSEP] {right} [SSEP] nonsense [SSEP] {right}er"
     counts = tally(PARAPHRASE, gold, output, "strict") | tally(PARAPHRASE, right, right, "truncated")
-    assert list(rescore([counts]).values())[1:] == [(1, 4, 2), (2, 4, 2), (3, 4, 2), (1, 1, 1)]
+    assert list(map(astuple, rescore([counts]).values()))[1:] == [(1, 4, 2), (2, 4, 2), (3, 4, 2), (1, 1, 1)]
     assert rescore([counts])["+ blanks match blanks"].f1 == 100
 
 

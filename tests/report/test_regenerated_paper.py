@@ -14,6 +14,7 @@ from roast_absa.experiments import Run
 from roast_absa.experiments.workspace import as_home
 from roast_absa.files import BUNDLE
 from roast_absa.report import build, exhibits
+from roast_absa.report.cells import published_cells
 from roast_absa.report.paper import findings
 from roast_absa.report.paper.document import Document
 
@@ -39,7 +40,7 @@ def pdf_text(path):
 
 def test_cells_csv_has_every_published_cell_with_a_value_or_a_reason(built):
     cells = pd.read_csv(built / "tables" / "cells.csv", dtype=str, keep_default_na=False)
-    printed = [[c.table, c.row, c.column, c.published] for c in cells.published_cells()]
+    printed = [[c.table, c.row, c.column, c.published] for c in published_cells()]
     assert list(cells) == ["table", "row", "column", "published", "measured", "note"]
     assert cells.iloc[: len(printed), :4].to_numpy().tolist() == printed
     assert not cells.iloc[len(printed) :]["published"].any()
