@@ -149,8 +149,9 @@ def _check_data(plan: Plan) -> None:
 
 def _not_run_by_default(runs: list[Run]) -> list[Run]:
     """A notebook's defaults train one method, which leaves out those that share it or have no notebook."""
-    trained = {notebooks.defaults(name).get("method") for name in notebooks.names()}
-    return [run for run in runs if run.method not in trained]
+    present = notebooks.names()
+    trained = {notebooks.defaults(name).get("method") for name in present}
+    return [run for run in runs if run.method not in trained and run.spec.notebook in (None, *present)]
 
 
 def _light_workers() -> int:
