@@ -68,6 +68,12 @@ def test_a_killed_run_resumes_to_the_same_predictions(tmp_path, monkeypatch, ste
     assert resumed.record.seconds > sum(resumed.record.training.epoch_seconds)
 
 
+def test_training_twice_gives_the_same_weights():
+    settings = replace(recipe("span-pair", "quick"), **QUICK | {"epochs": 2})
+    first, second = (methods.create(settings).fit(sample.load("hotels", "train")).network for _ in "12")
+    torch.testing.assert_close(first.state_dict(), second.state_dict(), rtol=0, atol=0)
+
+
 def test_the_best_epoch_survives_and_another_trainings_state_is_not_used(tmp_path, steps):
     reviews, dev, path = sample.load("hotels", "train")[:8], sample.load("hotels", "dev"), tmp_path / "state"
     settings = replace(recipe("bmrc", "quick", "aste"), epochs=3, checkpoint="dev")

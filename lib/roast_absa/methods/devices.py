@@ -3,11 +3,12 @@
 import os
 import platform
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import torch
 
@@ -50,6 +51,21 @@ def fast_dtype() -> torch.dtype:
 def autocast() -> torch.autocast:
     """Mixed precision, where it is the faster choice."""
     return torch.autocast(device().type, torch.bfloat16, enabled=fast_dtype() == torch.bfloat16)
+
+
+@contextmanager
+def repeatable() -> Iterator[None]:
+    """Make CPU threads add up gradients in a fixed order. Torch otherwise lets them race."""
+    memory: Any = torch.utils.deterministic
+    mode, fills = torch.get_deterministic_debug_mode(), memory.fill_uninitialized_memory
+    if device().type == "cpu":
+        torch.set_deterministic_debug_mode(mode or "warn")
+        memory.fill_uninitialized_memory = False  # It would cost time, and nothing reads such memory.
+    try:
+        yield
+    finally:
+        torch.set_deterministic_debug_mode(mode)
+        memory.fill_uninitialized_memory = fills
 
 
 def side_by_side(work: Callable[[T], R], batches: Sequence[T]) -> list[R]:

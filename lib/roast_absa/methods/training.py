@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from roast_absa.errors import RoastError
 from roast_absa.methods.batches import shuffled_batches
-from roast_absa.methods.devices import autocast, device, device_name, peak_gib
+from roast_absa.methods.devices import autocast, device, device_name, peak_gib, repeatable
 from roast_absa.methods.dropout import pooled_dropout
 from roast_absa.methods.progress import Progress
 from roast_absa.methods.settings import Training
@@ -117,7 +117,7 @@ def accumulate_gradients(method: "Method[Any]", batch: Sequence[Any]) -> torch.T
     """Back-propagate a batch one part at a time, so that memory holds one part only. Returns its loss."""
     total = torch.zeros((), device=device())
     parts = method.losses(batch)
-    with pooled_dropout() if device().type == "cpu" else nullcontext():
+    with repeatable(), pooled_dropout() if device().type == "cpu" else nullcontext():
         while True:
             with autocast():
                 loss = next(parts, None)
