@@ -1,4 +1,5 @@
 import os
+import shutil
 from functools import cache
 
 import pytest
@@ -12,6 +13,19 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def notes_of_written_files(tmp_path_factory):
     os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+
+
+@pytest.fixture
+def phone():
+    """A Chromium tab that is 390 px wide."""
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium).new_page(
+            viewport={"width": 390, "height": 800}
+        )
 
 
 @pytest.fixture(scope="session")

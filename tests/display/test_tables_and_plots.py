@@ -1,3 +1,5 @@
+import shutil
+import subprocess
 import sys
 from dataclasses import replace
 from importlib import import_module
@@ -7,9 +9,17 @@ import pytest
 
 from roast_absa.display.plot import Plot
 from roast_absa.display.table import Table
+from roast_absa.files import BUNDLE
 
 AWKWARD = Table(
     "awkward", "5% & <b>", pd.DataFrame({"Name": ["a|b_c #1", "<i>"], "Id": ["007", "1"], "F1": [1.5, None]})
+)
+PAIRED = Table(
+    "paired",
+    "Paired",
+    pd.DataFrame({("", "Name"): ["* [x]†"], ("A", "paper"): [1.0], ("A", "ours"): [2.0]}),
+    label="Table 8.",
+    bold=frozenset({(0, 2)}),
 )
 
 
@@ -27,6 +37,31 @@ def test_text_stays_text_in_every_format(tmp_path):
     assert r"\caption{5\% \& \textless{}b\textgreater{}}" in written[".tex"]
     assert "{lrr}\n\\toprule" in written[".tex"]
     assert not any(tag in AWKWARD.html() for tag in ("<i>", "<b>"))
+
+
+def test_headings_over_columns_and_bold_cells():
+    assert "| Name | A: paper | ours |" in " ".join(PAIRED.markdown().split())
+    assert "| 1.00 | **2.00** |" in " ".join(PAIRED.markdown().split())
+    assert r"\multicolumn{2}{c}{A} \\" + "\n" + r"\cmidrule(lr){2-3}" in PAIRED.latex()
+    assert r"1.00 & \textbf{2.00} \\" in PAIRED.latex()
+    assert 'colspan="2"' in PAIRED.html() and "<b>2.00</b>" in PAIRED.html()
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_every_table_compiles_in_latex_with_one_number_and_fits_the_line(tmp_path):
+    sources = [path.read_text("utf-8") for path in sorted(BUNDLE.glob("tables/*.tex"))]
+    assert len(sources) > 11 and not any(r"\caption{Table" in source for source in sources)
+    tables = "\\clearpage\n".join([*sources, AWKWARD.latex(), PAIRED.latex()])
+    # The last table goes without graphicx's command, as in a document that has only booktabs.
+    bare = r"\let\resizebox\undefined" + replace(PAIRED, name="bare").latex()
+    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx}"
+    (tmp_path / "all.tex").write_text(rf"{preamble}\begin{{document}}{tables}{bare}\end{{document}}", "utf-8")
+    command = ["pdflatex", "-draftmode", "-halt-on-error", "-interaction=nonstopmode", "all.tex"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert result.returncode == 0, result.stdout[-2000:]
+    assert "Overfull \\hbox" not in result.stdout and "Missing character" not in (
+        tmp_path / "all.log"
+    ).read_text("latin-1")
 
 
 def test_a_figure_is_redrawn_only_when_its_data_or_code_changes(tmp_path, monkeypatch):

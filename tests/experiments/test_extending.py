@@ -43,8 +43,9 @@ def test_its_record_gets_a_row_in_the_tables_and_a_paired_test(arrows):
     assert "arrows.aste.coursera.laptop.seed0" in CliRunner().invoke(main, [*RUN_METHOD, "--dry-run"]).output
     [run] = grid.runs(grid.Selection("laptop", ["arrows"], domains=["coursera"]))
     synthetic.write([run])
-    assert scores.table("6").rows[-1][:4] == ["Arrows", "measured: t5-small, 6 epochs", "", "100.00 (1)†‡"]
-    assert runtime.table().rows[-1][0] == "Arrows"
+    assert scores.table("6").rows[-1][:5] == ["Arrows†‡", "", "", "", "100.00"]
+    assert "Arrows: t5-small, 6 epochs." in scores.table("6").markdown()
+    assert runtime.table().rows[-1][0] == "Arrows†‡"
     [row] = uncertainty.paired_table().rows
     assert (row[0], row[3]) == ("Arrows†‡", "GAS†‡: t5-small, 6 epochs")
     assert "extensions/arrows.py" in files_for(Job.of_run(Run("arrows", "aste", "hotels")))

@@ -80,3 +80,12 @@ def test_wrong_arguments(arguments, message):
     result = roast_agree(*arguments)
     assert result.exit_code != 0
     assert message in result.output
+
+
+def test_on_a_phone_the_page_fits_and_nothing_overprints(tmp_path, phone):
+    roast_agree(FIRST, SECOND, "--html", tmp_path / "page.html")
+    phone.goto((tmp_path / "page.html").as_uri())
+    assert phone.evaluate("document.documentElement.scrollWidth") == 390
+    spilling = "cells => cells.filter(cell => cell.scrollWidth > cell.clientWidth + 1).length"
+    assert phone.locator("td").count() > 100
+    assert phone.locator("td, th").evaluate_all(spilling) == 0

@@ -118,4 +118,13 @@ def test_published_and_measured_stay_apart_and_notes_are_grouped():
     table = side_by_side("t", "T", cells, {"quads": "Quads"})
     assert table.rows[:2] == [["Hotels", "published", "10"], ["Hotels", "measured", ""]]
     assert table.rows[4:] == [["ours", "measured", "30"]]
-    assert table.notes == ("Hotels, Coursera (Quads): Not run.",)
+    assert table.notes == ("Hotels, Coursera: Not run.",)
+
+
+@pytest.mark.parametrize(
+    ("noted", "places"),
+    [("ax ay bx by", ""), ("ax ay", "a: "), ("ay by", "y: "), ("ax ay by", "a (x, y); b (y): ")],
+)
+def test_a_note_names_its_cells_in_the_fewest_words(noted, places):
+    cells = [Cell("2", r, c, "1", "", "Odd." if r + c in noted else "") for r in "ab" for c in "xy"]
+    assert side_by_side("t", "T", cells).notes == (f"{places}Odd.",)

@@ -17,6 +17,7 @@ from roast_absa.report import build, exhibits
 from roast_absa.report.cells import published_cells
 from roast_absa.report.paper import findings
 from roast_absa.report.paper.document import Document
+from roast_absa.report.results import overview
 
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not installed")
 
@@ -72,14 +73,15 @@ def test_the_abstract_agrees_with_the_tables_and_links_to_them(built):
     counts, scores = (cells[cells.table.isin(numbers.split())] for numbers in ("2 3 4 5 10", "6 7 8 9"))
     assert f"Of the {len(counts)} corpus statistics" in abstract
     assert f"{sum(counts.published == counts.measured)} equal the paper's" in abstract
-    assert f"rerun {len(scores)} of its 58 results, 1 of them at full size" in abstract
+    assert f"rerun {len(scores)} of its 58 experiments. Of 1 published score rerun at full size" in abstract
     leak = pd.read_csv(built / "tables" / "leakage.csv", index_col=0).loc["Phones_Eng"]
     assert f"{leak['Test in train']:.0f} of the {leak['Test reviews']:.0f} in Phones_Eng" in abstract
     assert "SpanPair" not in abstract  # One domain gives no mean.
-    links = page.main("a")
-    assert len(links) > 10
+    links = [link for link in page.main("a") if not link.find_parent("nav")]
+    assert len(links) > 30
     for link in links:
-        assert page.find(id=link["href"][1:]).strong.get_text() == f"Table {link.get_text().split()[1]}."
+        assert page.find(id=link["href"][1:]).strong.get_text().endswith(f" {link.get_text().split()[-1]}.")
+    assert [link.get_text() for link in page.nav("a")] == [h.get_text() for h in page("h2")[1:]]
 
 
 @needs_poppler
@@ -88,6 +90,48 @@ def test_the_pdf_has_all_eleven_tables(built):
     assert all(
         re.search(rf"^Table {number}\. [A-Z]", text.replace("\f", ""), re.M) for number in range(1, 12)
     )
+
+
+@needs_poppler
+def test_the_pdf_has_contents_and_each_mention_links_to_the_page_of_its_table(built):
+    path = built / "build" / "paper.pdf"
+    pages = pdf_text(path).split("\f")
+    assert "Contents" in pages[0] + pages[1] and "Does the ranking hold?" in pages[0] + pages[1]
+    command = ["pdftohtml", "-xml", "-i", "-stdout", path]
+    xml = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    links = re.findall(r'<a href="[^"]*#(\d+)">[^<]*?(Table A?\d+)[^<]*</a>', xml)
+    assert len(links) > 20
+    for page, label in links:
+        assert re.search(rf"^{label}\. ", pages[int(page) - 1], re.M), label
+
+
+def test_the_headline_figure_follows_the_abstract_and_shows_table_8(built):
+    page = BeautifulSoup((built / "build" / "paper.html").read_text("utf-8"), "html.parser")
+    assert [tag.name for tag in page.main(recursive=False)[:5]] == ["h2", "p", "p", "figure", "nav"]
+    assert page.figure["id"] == "figure-headline"
+    table = pd.read_csv(built / "tables" / "table08_roast.csv")
+    with as_home(built):
+        bars = overview.headline_plot().data
+    drawn = bars[bars["Text"] != "not run"].round(2).groupby("Source")["F1"].agg(list)
+    assert drawn["Published"] == table["Published"].dropna().tolist()
+    assert drawn["Our rerun"] + drawn["Our method"] == table["Measured"].dropna().tolist()
+
+
+def test_on_a_phone_the_page_fits_and_a_scrolled_table_keeps_its_row_names(built, phone):
+    phone.goto((built / "build" / "paper.html").as_uri())
+    assert phone.evaluate("document.documentElement.scrollWidth") == 390
+    # At 120 px to the inch, a figure's labels are 14 px high.
+    assert phone.evaluate("[...document.images].every(i => i.width / i.getAttribute('width') > 0.65)")
+    table = phone.locator("#table-table08_roast .scroll")
+    assert table.evaluate("box => (box.scrollLeft = 999, box.scrollLeft)") > 100
+    assert table.locator("td").first.bounding_box()["x"] == pytest.approx(table.bounding_box()["x"], abs=1)
+
+
+def test_a_mention_of_a_table_that_is_not_shown_is_an_error(tmp_path):
+    document = Document()
+    document.paragraph(document.mention("table", "absent"))
+    with pytest.raises(KeyError, match="table-absent"):
+        document.write_html(tmp_path / "paper.html")
 
 
 def test_a_second_build_changes_no_byte(built):

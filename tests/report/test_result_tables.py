@@ -1,7 +1,9 @@
 """Tables 6–9 and 11 and the analyses, on made-up records whose answers are known."""
 
+import io
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 import synthetic_records as synthetic
 from hypothesis import given
@@ -64,21 +66,46 @@ def test_a_missing_corpus_file_is_the_reason_and_the_stand_in_gets_its_own_row()
 
 def test_the_fullest_run_fills_a_cell_and_smaller_ones_are_marked():
     synthetic.write([run(setting="short")], synthetic.silent)
-    assert lines(scores.table("8"), "Paraphrase")[1][:3] == [
-        "measured: t5-small, 3 epochs",
-        "–",
-        "0.00 (1)†‡",
-    ]
+    assert lines(scores.table("8"), "Paraphrase†‡")[0][:4] == ["26.11", "–", "37.27", "0.00"]
     synthetic.write([run()])
     assert cell("8", "paraphrase").measured == "100.00"
     assert "no test of the paper's figure" in cell("8", "paraphrase").note
 
     synthetic.write([run(profile="paper", seed=0)])
     synthetic.write([run(profile="paper", seed=1)], synthetic.silent)
-    printed, measured = lines(scores.table("8"), "Paraphrase")
-    assert printed == ["published", "26.11", "37.27", "46.03", "39.28", "37.17"]
-    assert measured == ["measured: t5-base, 20 epochs", "–", "50.00 ± 70.71 (2)", "–", "–", ""]
+    (line,) = lines(scores.table("8"), "Paraphrase")
+    assert line == ["26.11", "–", "37.27", "50.00 ± 70.71", "46.03", "–", "39.28", "–", "37.17"]
+    assert "Our recipes (2 seeds throughout). Paraphrase: t5-base, 20 epochs." in scores.table("8").notes
     assert len(uncertainty.scores_table().rows) == 3
+
+
+def test_a_method_with_several_recipes_has_one_line_and_a_note():
+    synthetic.write([run(profile="paper", domain="hotels"), run(), run(domain="amazon_ff")])
+    table = scores.table("8")
+    assert lines(table, "Paraphrase")[0][1::2] == ["100.00†‡", "100.00†‡", "100.00", "–"]
+    recipes = "t5-small, 6 epochs on Amazon_FF and Coursera; t5-base, 20 epochs on Hotels."
+    assert f"Our recipes (1 seed throughout). Paraphrase: {recipes}" in table.notes
+
+
+def test_the_highest_score_on_each_official_test_set_is_bold():
+    synthetic.write([run("gas"), run("gas", setting="resplit", domain="hotels")])
+    table = scores.table("8")
+    bold = {(table.rows[y][0], *table.frame.columns[x]) for y, x in table.bold}
+    published = {("Paraphrase", column, "paper") for column in ("Amazon_FF", "Hotels", "Phones_Eng", "Mean")}
+    assert bold == {("GAS†‡", "Coursera", "ours"), *published}
+    assert lines(table, "GAS (resplit)†‡") == [["", "", "", "", "", "100.00", "", "", ""]]
+
+
+def test_the_csv_of_a_result_table_has_plain_numbers():
+    synthetic.write([run(seed=0)])
+    synthetic.write([run(seed=1)], synthetic.silent)
+    place = ("Paraphrase", "Coursera")
+    f1, minutes = (
+        pd.read_csv(io.StringIO(table.csv()), index_col=["Method", "Domain"])
+        for table in (scores.table("8"), runtime.table())
+    )
+    assert f1.loc[place].tolist() == ["ROAST", 37.27, 50, 70.71, 2, "†‡", "t5-small, 6 epochs"]
+    assert minutes["Measured"].dropna().to_dict() == {place: 2}
 
 
 def test_another_split_never_fills_the_papers_cell():
@@ -118,7 +145,7 @@ def test_only_a_full_size_run_can_reproduce_or_refute():
     synthetic.write([run("gas")], synthetic.silent)
     found = summary.on_scores()
     assert not found.reproduced and not found.differs and "-35.4" in found.undecided[0]
-    assert "57 of the paper's 58" in found.not_run[0]
+    assert "57 of the 58" in found.not_run[0]
 
     synthetic.write([run(profile="paper")], synthetic.silent)
     assert "Paraphrase in ROAST on Coursera (-37.27)" in summary.on_scores().differs[0]
@@ -127,7 +154,7 @@ def test_only_a_full_size_run_can_reproduce_or_refute():
         return review.quads * (int(review.id.rpartition("-")[2]) % 9 in (0, 4))
 
     synthetic.write([run("gas", "paper")], nearly_a_quarter)
-    assert "1 of the 2 published scores" in summary.on_scores().reproduced[0]
+    assert "1 of 2 full-size reruns" in summary.on_scores().reproduced[0]
 
 
 def test_the_paired_test_takes_the_best_baseline_and_says_when_it_is_reduced():
@@ -138,21 +165,31 @@ def test_the_paired_test_takes_the_best_baseline_and_says_when_it_is_reduced():
     assert (duel.baseline.method, duel.seeds) == ("paraphrase", 1)
     assert duel.outcome.difference == pytest.approx(100 - duel.baseline.first.score.f1)
     assert duel.outcome.p_value < 0.001
-    assert "says little" in findings.paired_tests()[0]
-    assert "(joint)† averages 100.00 F1 against a published 37.17" in findings.span_pair()[0]
+    assert (
+        "SpanPair is ahead in 1 (" in findings.paired_tests()[0]
+        and "says little" in findings.paired_tests()[0]
+    )
+    assert "(joint)† has a mean F1 of 100.00 in ROAST (the paper's best: 37.17)" in findings.span_pair()[0]
+
+
+def test_losses_and_draws_are_told_as_such():
+    synthetic.write([run("span-pair"), run("gas", "paper", task="aste")], synthetic.silent)
+    synthetic.write([run("gas", "paper")])
+    [sentence] = findings.paired_tests()
+    assert sentence.endswith("SpanPair is behind in 1 (by 100.0 F1) and not clearly apart from it in 1.")
 
 
 def test_the_ranking_of_reruns_is_set_against_the_papers():
     synthetic.write([run()])
     assert findings.rankings()[0].startswith("No test set")
     synthetic.write([run("gas")], synthetic.silent)
-    assert findings.rankings() == [
-        "ROAST on Coursera: the paper's order holds, with Paraphrase†‡ 100.0 > GAS†‡ 0.0."
-    ]
+    order, caveat = findings.rankings()
+    assert order == "In ROAST on Coursera the paper's order holds: Paraphrase and GAS."
+    assert "below full size" in caveat
     synthetic.write([run()], synthetic.noisy(0.5))
     synthetic.write([run("gas")])
-    [sentence] = findings.rankings()
-    assert "the paper has Paraphrase > GAS" in sentence and "separates 1 at" in sentence
+    sentence, _ = findings.rankings()
+    assert "the paper has Paraphrase and GAS" in sentence and "for 1 of 1 swapped pair" in sentence
 
 
 @pytest.mark.parametrize(
@@ -186,10 +223,10 @@ def test_the_shipped_models_epoch_is_joint_and_shared():
 
 def test_transfer_marks_the_training_domain_and_the_translated_one():
     synthetic.write([run("span-pair", domain="phones_hindi"), run("span-pair", domain="phones_eng")])
-    plain = "100.00 (1)"
-    assert transfer.language_table().rows[0][2:] == [plain, plain, plain, plain + "§", f"[{plain}]", plain]
-    assert transfer.domain_table().rows[0][2:] == [plain, plain, plain, f"[{plain}]"]
-    assert lines(transfer.domain_table(), "Hotels") == [["not run", "–", "–", "–", "–"]]
+    plain = "100.00"
+    assert transfer.language_table().rows[0][3:] == [plain, plain, plain, plain + "§", f"[{plain}]", plain]
+    assert transfer.domain_table().rows[0][3:] == [plain, plain, plain, f"[{plain}]"]
+    assert lines(transfer.domain_table(), "Hotels") == [["not run", "–", "–", "–", "–", "–"]]
     assert cell("6", "span-pair", "hotels").measured == ""
 
 
@@ -234,7 +271,7 @@ def test_the_scorers_quirk_is_untested_on_phones_until_there_is_a_record():
     assert original_scorer.table().rows[0][-2:] == ["40.00", "+40.00"]
     assert "untested" in findings.scorer_quirks()[0] and "+40.00" in findings.scorer_quirks()[1]
     synthetic.write([run(domain="phones_eng")], synthetic.silent, diagnostics=counts)
-    assert "+0.72 from the published 39.28" in findings.scorer_quirks()[0]
+    assert "40.00 under the original scorer; the paper reports 39.28" in findings.scorer_quirks()[0]
 
 
 def test_expected_calibration_error_weighs_bins_by_size():
@@ -248,6 +285,16 @@ def test_calibration_of_a_model_that_is_always_right():
         [run("span-pair")], lambda review, rng: [replace(quad, score=0.8) for quad in review.quads]
     )
     assert calibration.table().rows[0][-3:] == ["0.800", "1.000", "0.200"]
+
+
+def test_the_calibration_curve_leaves_out_a_nearly_empty_bin():
+    def one_sure_mistake(review, rng):
+        quads = [replace(quad, score=0.55) for quad in review.quads]
+        return [replace(quads[0], polarity="conflict", score=0.95)] if review.id.endswith("-1") else quads
+
+    synthetic.write([run("span-pair")], one_sure_mistake)
+    assert calibration.reliability(calibration.answers(calibration.groups()[0]))["Right"].tolist() == [1, 0]
+    assert calibration.plot().data["Right"].tolist() == [1]
 
 
 def test_a_users_dataset_gets_its_own_table_and_enters_none_of_the_papers(tmp_path):

@@ -22,7 +22,9 @@ from roast_absa.files import home, replacing
 #: Colours that stay apart for colour-blind readers.
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#7f7f7f", "#000000")
 POLARITY_COLOURS = {"positive": "#0072b2", "negative": "#d55e00", "neutral": "#999999", "conflict": "#000000"}
-_DPI = 150
+#: In inches. A figure this narrow can be read whole on a phone.
+WIDTH = 4.6
+_DPI = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +35,7 @@ class Plot:
     caption: str
     data: pd.DataFrame
     draw: Callable[[Figure, pd.DataFrame], None]
-    size: tuple[float, float] = (7.0, 3.5)
+    size: tuple[float, float] = (WIDTH, 3.5)
 
     def write(self) -> None:
         """Write `figures/<name>.png` and `.pdf`, unless they are up to date."""
@@ -64,6 +66,7 @@ class Plot:
         style = {
             **sns.axes_style("whitegrid"),
             **sns.plotting_context("paper"),
+            "axes.labelsize": 9,
             "axes.prop_cycle": matplotlib.rcsetup.cycler(color=PALETTE),
             "axes.spines.top": False,
             "axes.spines.right": False,

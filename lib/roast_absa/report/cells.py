@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from operator import attrgetter
 
 import pandas as pd
 
@@ -42,7 +43,7 @@ def side_by_side(
     for row in dict.fromkeys(cell.row for cell in cells):
         for source in ("published", "measured"):
             values = {cell.column: getattr(cell, source) for cell in cells if cell.row == row}
-            if source == "measured" or any(values.values()):
+            if any(values.values()) or (source == "measured" and any(cell.measured for cell in cells)):
                 lines.append([names.get(row, row), source, *(values.get(column, "") for column in columns)])
     header = ["Domain", "Source", *(names.get(column, column) for column in columns)]
     return Table(
@@ -50,21 +51,30 @@ def side_by_side(
     )
 
 
-def notes(cells: Iterable[Cell], labels: Mapping[str, str] | None = None) -> tuple[str, ...]:
+def notes(cells: Sequence[Cell], labels: Mapping[str, str] | None = None) -> tuple[str, ...]:
     """Each distinct note once, after the cells that it is about."""
     names = {**domains.LABELS, **(labels or {})}
-    about: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for cell in cells:
-        if cell.note:
-            about[cell.note][names.get(cell.row, cell.row)].append(names.get(cell.column, cell.column))
-    return tuple(f"{_places(rows)}: {note}" for note, rows in about.items())
+    distinct = dict.fromkeys(cell.note for cell in cells if cell.note)
+    return tuple(": ".join(filter(None, [_places(note, cells, names), note])) for note in distinct)
 
 
-def _places(columns_by_row: Mapping[str, list[str]]) -> str:
+def _places(note: str, cells: Sequence[Cell], names: Mapping[str, str]) -> str:
+    """Whole rows or columns are named as such, and the whole table not at all."""
+
+    def named(ids: Iterable[str]) -> str:
+        return ", ".join(names.get(id, id) for id in dict.fromkeys(ids))
+
+    noted = [cell for cell in cells if cell.note == note]
+    others = [cell for cell in cells if cell.note != note]
+    if not others:
+        return ""
+    for axis in (attrgetter("row"), attrgetter("column")):
+        if set(map(axis, noted)).isdisjoint(map(axis, others)):
+            return named(map(axis, noted))
     rows_by_columns = defaultdict(list)
-    for row, columns in columns_by_row.items():
-        rows_by_columns[", ".join(columns)].append(row)
-    return "; ".join(f"{', '.join(rows)} ({columns})" for columns, rows in rows_by_columns.items())
+    for row in dict.fromkeys(cell.row for cell in noted):
+        rows_by_columns[named(cell.column for cell in noted if cell.row == row)].append(row)
+    return "; ".join(f"{named(rows)} ({columns})" for columns, rows in rows_by_columns.items())
 
 
 def published_cells(table: str | None = None) -> list[Cell]:

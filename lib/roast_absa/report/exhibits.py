@@ -42,6 +42,7 @@ def of_results() -> list[Table | Plot]:
         *uncertainty.dataset_tables(),
         runtime.table(),
         runtime.cost_table(),
+        overview.headline_plot(),
         overview.score_plot(),
         overview.cost_plot(),
         transfer.domain_table(),

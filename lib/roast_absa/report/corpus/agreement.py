@@ -59,7 +59,7 @@ def cells() -> list[Cell]:
 
 
 def table() -> Table:
-    return side_by_side("table01_agreement", "Inter-annotator agreement (F1)", _table_1(), LABELS, "Table 1:")
+    return side_by_side("table01_agreement", "Inter-annotator agreement (F1)", _table_1(), LABELS, "Table 1.")
 
 
 def repeats_table() -> Table:

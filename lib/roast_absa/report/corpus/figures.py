@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 
 from roast_absa.corpus.domains import DOMAINS
 from roast_absa.corpus.release import VIEWS
-from roast_absa.display.plot import PALETTE, POLARITY_COLOURS, Plot
+from roast_absa.display.plot import PALETTE, POLARITY_COLOURS, WIDTH, Plot
 from roast_absa.report.corpus import counts
 from roast_absa.report.corpus.inventory import label
 
@@ -21,18 +21,18 @@ _TOP_CATEGORIES = 8
 
 def lengths() -> Plot:
     data = _histograms(lambda domain: [n // _TOKEN_BIN * _TOKEN_BIN for n in counts.pooled_tokens(domain)])
-    return Plot("corpus_lengths", "Review length by domain", data, _draw_lengths, (7.5, 3.8))
+    return Plot("corpus_lengths", "Review length by domain", data, _draw_lengths, (WIDTH, 3.9))
 
 
 def opinions() -> Plot:
     data = _histograms(lambda domain: [len(review.quads) for review in counts.pooled(domain)])
-    return Plot("corpus_opinions", "Opinions per review by domain", data, _draw_opinions, (7.5, 3.8))
+    return Plot("corpus_opinions", "Opinions per review by domain", data, _draw_opinions, (WIDTH, 3.9))
 
 
 def categories() -> Plot:
     data = pd.concat([_category_shares(domain) for domain in DOMAINS], ignore_index=True)
     caption = f"The {_TOP_CATEGORIES} most frequent categories of each domain, by polarity"
-    return Plot("corpus_categories", caption, data, _draw_categories, (8.5, 7.0))
+    return Plot("corpus_categories", caption, data, _draw_categories, (WIDTH, 9.0))
 
 
 def implicit() -> Plot:
@@ -44,7 +44,7 @@ def implicit() -> Plot:
                 rows.append((element, label(domain), corpus, 100 * kinds[kind] / (kinds["et"] + kinds["it"])))
     data = pd.DataFrame(rows, columns=["Element", "Domain", "Corpus", "Percent"])
     caption = "Share of quads with an implicit target or opinion, OATS against ROAST"
-    return Plot("corpus_implicit", caption, data, _draw_implicit, (7.5, 3.0))
+    return Plot("corpus_implicit", caption, data, _draw_implicit, (WIDTH, 3.7))
 
 
 def _histograms(measure: Callable[[str], list[int]]) -> pd.DataFrame:
@@ -79,7 +79,7 @@ def _panels(
 
 
 def _draw_histograms(figure: Figure, data: pd.DataFrame, edges: list[float], quantity: str) -> None:
-    for axes, rows in _panels(figure, data, "Domain", (2, 3), sharex=True, sharey=True):
+    for axes, rows in _panels(figure, data, "Domain", (3, 2), sharex=True, sharey=True):
         sns.histplot(rows, x="Value", weights="Percent", bins=edges, alpha=1, linewidth=0.3, ax=axes)
         axes.grid(axis="x", visible=False)
     figure.supxlabel(quantity, size="medium")
@@ -97,7 +97,7 @@ def _draw_opinions(figure: Figure, data: pd.DataFrame) -> None:
 
 
 def _draw_categories(figure: Figure, data: pd.DataFrame) -> None:
-    for axes, rows in _panels(figure, data, "Domain", (3, 2), sharex=True):
+    for axes, rows in _panels(figure, data, "Domain", (len(DOMAINS), 1), sharex=True):
         sns.histplot(
             rows,
             y="Category",
@@ -114,19 +114,19 @@ def _draw_categories(figure: Figure, data: pd.DataFrame) -> None:
         )
         axes.grid(axis="y", visible=False)
     keys = [Patch(color=colour, label=polarity) for polarity, colour in POLARITY_COLOURS.items()]
-    figure.legend(handles=keys, loc="outside upper center", ncols=len(keys))
+    figure.legend(handles=keys, loc="outside upper center", ncols=len(keys), columnspacing=1, handlelength=1)
     figure.supxlabel("Quads of the domain (%)", size="medium")
 
 
 def _draw_implicit(figure: Figure, data: pd.DataFrame) -> None:
     colours = dict(zip(data["Corpus"].unique(), (PALETTE[1], PALETTE[0]), strict=True))
-    for axes, rows in _panels(figure, data, "Element", (1, 2), sharey=True):
+    for axes, rows in _panels(figure, data, "Element", (2, 1), sharex=True, sharey=True):
         sns.barplot(
             rows, x="Domain", y="Percent", hue="Corpus", palette=colours, saturation=1, legend=False, ax=axes
         )
         for bars in axes.containers:
             axes.bar_label(bars, fmt="%.1f", padding=2)  # type: ignore[arg-type]
-        axes.margins(y=0.1)
+        axes.margins(y=0.2)
     keys = [Patch(color=colour, label=corpus) for corpus, colour in colours.items()]
     figure.legend(handles=keys, loc="outside upper center", ncols=len(keys))
     figure.supylabel("Quads (%)", size="medium")

@@ -19,7 +19,7 @@ _TITLES = {
 NUMBERS = tuple(_TITLES)
 _PLAIN = ("total", "reviews", "quads", "tuples", "mean_quads", "mean_tuples", "max_tokens", "mean_tokens")
 _KINDS = ("et", "it", "eo", "io")
-_LABELS = {
+LABELS = {
     **{name: name.replace("_", " ").capitalize() for name in _PLAIN},
     **{name: f"{name} Op" for name in counts.OPINION_BINS},
     **{name: name.upper().replace("_", "-") for name in (*_KINDS, "et_eo", "et_io", "it_eo", "it_io")},
@@ -34,7 +34,7 @@ def cells() -> list[Cell]:
 
 def table(number: str) -> Table:
     """Table 2, 3, 4, 5 or 10, published beside measured."""
-    return side_by_side(*_TITLES[number], _measured_cells(number), _LABELS, f"Table {number}.")
+    return side_by_side(*_TITLES[number], _measured_cells(number), LABELS, f"Table {number}.")
 
 
 def _measured_cells(*numbers: str) -> list[Cell]:

@@ -1,6 +1,7 @@
 """Fills the paper's text, `templates/text.jinja`, with what the census and the records show."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import pandas as pd
 
@@ -9,7 +10,7 @@ from roast_absa.display import pages
 from roast_absa.display.plot import Plot
 from roast_absa.display.table import Table
 from roast_absa.report.cells import Cell
-from roast_absa.report.paper import abstract, findings, summary
+from roast_absa.report.paper import findings, headlines, summary
 from roast_absa.report.paper.document import Document
 from roast_absa.report.results import evidence, naming
 from roast_absa.reviews import Review
@@ -32,9 +33,11 @@ def paper(corpus_cells: Sequence[Cell], exhibits: Sequence[Table | Plot]) -> Doc
         paragraph=paragraph,
         table=lambda name: document.table(tables[name]),
         figure=lambda name: document.figure(plots[name]),
+        see=partial(document.mention, "table"),
+        see_figure=partial(document.mention, "figure"),
         verdicts=summary.on_corpus(corpus_cells) + summary.on_scores() + summary.on_runtime(),
         findings=findings,
-        facts=abstract.facts(corpus_cells),
+        facts=headlines.facts(corpus_cells),
         runs=len({trial.record.run for trial in recorded.trials}),
         stale=len(recorded.stale),
         example=example,

@@ -5,13 +5,12 @@ from itertools import combinations
 from statistics import fmean
 
 from roast_absa.corpus import domains
-from roast_absa.corpus.domains import ENGLISH
+from roast_absa.corpus.domains import DOMAINS
 from roast_absa.report.cells import published_value
 from roast_absa.report.results import (
     calibration,
     errors,
     evidence,
-    naming,
     original_scorer,
     runtime,
     scores,
@@ -28,9 +27,9 @@ _PHONES_CELL = ("8", "paraphrase", "phones_eng")
 
 def span_pair() -> list[str]:
     """SpanPair against the best published figures, on the English mean and in Hindi and Telugu."""
-    sentences = []
-    for number in "867":
-        sentences += [_against_best_mean(number, *row) for row in scores.our_english_rows(number)]
+    english = [(number, *row) for number in "867" for row in scores.our_english_rows(number)]
+    systems = evidence.grouped(english, lambda row: row[1][0].label + row[1][0].marks)
+    sentences = [_against_best_means(name, rows) for name, rows in systems.items()]
     abroad = [e for e in scores.result_cells("9") if e.series and e.series.ours and e.series.official]
     for row in evidence.grouped(abroad, lambda entry: (entry.row, entry.domain)).values():
         sentences.append(_against_best_cells(row))
@@ -41,7 +40,13 @@ def rankings() -> list[str]:
     """For each test set with several rerun baselines, whether they fall in the paper's order."""
     rerun = (cell for cell in scores.result_cells() if cell.gap is not None)
     columns = evidence.grouped(rerun, lambda cell: (cell.task, cell.domain)).values()
-    sentences = [_ranking(cells) for cells in columns if len(cells) > 1]
+    ranked = [cells for cells in columns if len(cells) > 1]
+    sentences = list(map(_ranking, ranked))
+    if reduced := sum(any(cell.series and cell.series.marks for cell in cells) for cells in ranked):
+        which = (
+            "Each such order rests" if reduced == len(ranked) else f"Of these orders, {reduced} may depend"
+        )
+        sentences.append(f"{which} on runs below full size, which can cost one method more than another.")
     return sentences or ["No test set has records of two baselines, so no ranking can be checked."]
 
 
@@ -49,19 +54,23 @@ def paired_tests() -> list[str]:
     duels = [duel for duel in uncertainty.duels() if duel.ours.ours]
     if not duels:
         return ["No test set has records of both SpanPair and a baseline, so there is no paired test."]
-    decided = [duel.outcome.difference > 0 for duel in duels if duel.outcome.p_value < _LEVEL]
+    decided = [duel.outcome.difference for duel in duels if duel.outcome.p_value < _LEVEL]
+    outcomes = [
+        f"{side} in {len(gaps)} (by {extent(gaps)} F1)"
+        for side, sign in {"ahead": 1, "behind": -1}.items()
+        if (gaps := [sign * gap for gap in decided if sign * gap > 0])
+    ]
+    if level := len(duels) - len(decided):
+        outcomes.append(f"not clearly apart from it in {level}")
     text = (
-        f"In {counted(len(duels), 'paired test')} against the best rerun baseline, SpanPair is ahead at "
-        f"p < {_LEVEL} in {sum(decided)} and behind in {len(decided) - sum(decided)}."
+        f"Of {counted(len(duels), 'paired test')} against our best rerun of a baseline, at p < {_LEVEL}, "
+        f"SpanPair is {listed(outcomes)}."
     )
-    if wins := [duel for duel in duels if duel.outcome.p_value < _LEVEL and duel.outcome.difference > 0]:
-        named = (f"{_name(duel.ours)} ({duel.outcome.difference:+.1f})" for duel in wins)
-        text += f" The wins are {listed(named)}."
     if reduced := sum(bool(duel.baseline.marks) for duel in duels):
         which = "Every such baseline" if reduced == len(duels) else f"In {reduced} of the tests the baseline"
         text += (
-            f" {which} is a reduced run, with a smaller backbone or a shorter schedule, so the test says "
-            "little about the method as the paper trained it."
+            f" {which} had a smaller model or less training than in the paper, so the test says little about "
+            "the method at full size."
         )
     return [text]
 
@@ -74,7 +83,7 @@ def unseen_reviews() -> list[str]:
     unseen = {series: series.mean(lambda trial: trial.unseen.f1) for series in affected}
     most = max(affected, key=lambda series: abs(series.f1 - unseen[series]))
     return [
-        f"Leaving out the test reviews that occur in train matters most to {_name(most)}: F1 goes from "
+        f"Leaving out the test reviews that occur in train matters most to {_name(most)}, whose F1 goes from "
         f"{most.f1:.2f} to {unseen[most]:.2f}."
     ]
 
@@ -94,24 +103,27 @@ def speed() -> list[str]:
     return [
         f"Of {counted(len(group), 'system')} timed on {domains.LABELS[fast.domain]} "
         f"({runtime.series_cost(fast).device}), the fastest is {fast.label}{fast.marks} at {rate[fast]:.1f} "
-        f"reviews/s and the slowest {slow.label}{slow.marks} at {rate[slow]:.1f}." + caveat
+        f"reviews a second, and the slowest is {slow.label}{slow.marks} at {rate[slow]:.1f}." + caveat
     ]
 
 
 def transfers() -> list[str]:
+    """For each training language, SpanPair at home and elsewhere."""
     sentences = []
-    for row in transfer.rows():
-        own = [series for series in row if not series.first.evaluation.transfer]
-        clean = [series for series in row if series not in own and not transfer.leaks(series)]
+    carried = (row for row in transfer.rows() if any(series.first.evaluation.transfer for series in row))
+    for language, rows in evidence.grouped(carried, lambda row: DOMAINS[row[0].run.domain].language).items():
+        tested = [series for row in rows for series in row]
+        own = [series for series in tested if not series.first.evaluation.transfer]
+        clean = [series for series in tested if series not in own and not transfer.leaks(series)]
         leaking = "".join(
-            f" That leaves out {series.f1:.1f} on {domains.LABELS[series.domain]}, where translation leaks."
-            for series in filter(transfer.leaks, row)
+            f" That leaves out its {series.f1:.1f} on {domains.LABELS[series.domain]}, whose reviews it "
+            "partly knows in translation."
+            for series in filter(transfer.leaks, tested)
         )
-        if clean:
-            sentences.append(
-                f"Trained on {transfer.source(row[0])}, SpanPair scores {fmean(s.f1 for s in own):.1f} there "
-                f"and {extent(s.f1 for s in clean)} in {counted(len(clean), 'other domain')}.{leaking}"
-            )
+        sentences.append(
+            f"Trained on one domain in {language}, SpanPair scores {extent(s.f1 for s in own)} F1 there, and "
+            f"{extent(s.f1 for s in clean)} on other domains.{leaking}"
+        )
     return sentences or ["No record tests SpanPair outside its training domains yet."]
 
 
@@ -124,15 +136,16 @@ def mistakes() -> list[str]:
     if quads := [errors.shares(series) for series in shown if series.task == "roast"]:
         mean = {name: fmean(shares[name] for shares in quads) for name in errors.ELEMENTS}
         ranked = sorted(mean, key=mean.__getitem__, reverse=True)
+        lost = listed(f"the {name.lower()} in {mean[name]:.1f}%" for name in ranked)
         sentences.append(
-            f"Averaged over {counted(len(quads), 'row')} of the ROAST task, the shares of gold quads lost to "
-            f"one wrong element are: {listed(f'{name.lower()} {mean[name]:.1f}%' for name in ranked)}."
+            f"Some gold quads are missed by one element alone. As a share of all gold quads, and averaged "
+            f"over {counted(len(quads), 'result')}, that element is {lost}."
         )
     kinds = [errors.by_implicitness(series) for series in shown]
     pairs = [(k["Implicit target"].f1, k["Explicit"].f1) for k in kinds if k["Implicit target"].gold]
     lower = sum(implicit < explicit for implicit, explicit in pairs)
     sentences.append(
-        f"F1 is lower on implicit targets than on explicit tuples in {lower} of {counted(len(pairs), 'row')}."
+        f"Implicit targets are harder than explicit ones in {lower} of {counted(len(pairs), 'result')}."
     )
     return sentences
 
@@ -151,48 +164,52 @@ def scorer_quirks() -> list[str]:
         original = original_scorer.steps(phones)[-1]
         text = (
             f"On Phones_Eng our Paraphrase ({phones.model}) scores {phones.f1:.2f}, and {original:.2f} under "
-            f"the original scorer. That is {original - float(printed):+.2f} from the published {printed}, "
-            f"against {phones.f1 - float(printed):+.2f} with our scorer."
+            f"the original scorer; the paper reports {printed}."
         )
         if phones.marks:
-            text += " It is a reduced run, so it cannot settle what the scorer did to the paper's."
+            text += " Ours is not a full-size run, so it cannot settle what the scorer did to that figure."
     others = sorted((series for series in found if series is not phones), key=original_scorer.gain)
-    ends = dict.fromkeys(others[:1] + others[-1:])
-    changes = listed(f"{original_scorer.gain(series):+.2f} for {_name(series)}" for series in ends)
-    between = "between " if len(ends) > 1 else ""
-    return [text, f"Elsewhere the original scorer changes F1 by {between}{changes}."] if others else [text]
+    if not others:
+        return [text]
+    changes = extent(map(original_scorer.gain, others), "+.2f")
+    return [text, f"In our other reruns it changes F1 by {changes}, and is kindest to {_name(others[-1])}."]
 
 
 def reliability() -> list[str]:
     groups = calibration.groups()
     if not groups:
         return ["There is no SpanPair record to check the probabilities on."]
-    return [f"The expected calibration error is {'; '.join(map(_calibration_error, groups))}."]
+    return list(map(_calibration_error, groups))
 
 
 def _ranking(cells: Sequence[scores.ResultCell]) -> str:
     printed = {cell.series: float(cell.published) for cell in cells if cell.series}
     ours, theirs = (sorted(printed, key=key, reverse=True) for key in (lambda s: s.f1, printed.__getitem__))
-    place = f"{cells[0].task.upper()} on {domains.LABELS[cells[0].domain]}"
-    order = " > ".join(f"{series.label}{series.marks} {series.f1:.1f}" for series in ours)
+    place = f"In {cells[0].task.upper()} on {domains.LABELS[cells[0].domain]}"
+    order = listed(series.label for series in ours)
     swapped = [(one, other) for one, other in combinations(ours, 2) if printed[one] < printed[other]]
     if not swapped:
-        return f"{place}: the paper's order holds, with {order}."
+        return f"{place} the paper's order holds: {order}."
     firm = sum(uncertainty.compare(*pair).outcome.p_value < _LEVEL for pair in swapped)
-    return (
-        f"{place}: we measure {order}, where the paper has {' > '.join(series.label for series in theirs)}. "
-        f"Of the {counted(len(swapped), 'pair')} in another order, "
-        f"a paired test separates {firm} at p < {_LEVEL}."
+    if firm:
+        verdict = (
+            f"The gap is beyond chance (p < {_LEVEL}) for {firm} of {counted(len(swapped), 'swapped pair')}."
+        )
+    else:
+        verdict = "Chance could explain that."
+    published = listed(series.label for series in theirs)
+    return f"{place} the order changes. We find {order}; the paper has {published}. {verdict}"
+
+
+def _against_best_means(name: str, rows: Sequence[tuple[str, Sequence[Series], float]]) -> str:
+    means = (
+        f"{mean:.2f} in {row[0].task.upper()} (the paper's best: {scores.best_published_mean(number)[1]:.2f})"
+        for number, row, mean in rows
     )
-
-
-def _against_best_mean(number: str, series: Sequence[Series], mean: float) -> str:
-    (best, best_mean), first = scores.best_published_mean(number), series[0]
-    wins = sum(each.f1 > scores.best_published(number, each.domain) for each in series)
+    wins = [each.f1 > scores.best_published(number, each.domain) for number, row, _ in rows for each in row]
     return (
-        f"{first.task.upper()}, English: {first.label}{first.marks} averages {mean:.2f} F1 against a "
-        f"published {best_mean:.2f} for {naming.system(best)}, and exceeds the best published figure in "
-        f"{wins} of {len(ENGLISH)} domains."
+        f"On English, {name} has a mean F1 of {listed(means)}. It is above every published score in "
+        f"{sum(wins)} of these {len(wins)} combinations of task and domain."
     )
 
 
@@ -200,11 +217,11 @@ def _against_best_cells(row: Sequence[scores.ResultCell]) -> str:
     found = [(entry, entry.series) for entry in row if entry.series]
     pairs = (
         f"{series.f1:.2f} in {entry.task.upper()} "
-        f"(best published: {scores.best_published('9', entry.column):.2f})"
+        f"(the paper's best: {scores.best_published('9', entry.column):.2f})"
         for entry, series in found
     )
     first = found[0][1]
-    return f"{domains.LABELS[first.domain]}: {first.label}{first.marks} scores {listed(pairs)}."
+    return f"On {DOMAINS[first.domain].language}, {first.label}{first.marks} scores {listed(pairs)}."
 
 
 def _name(series: Series) -> str:
@@ -213,6 +230,7 @@ def _name(series: Series) -> str:
 
 def _calibration_error(group: Sequence[Series]) -> str:
     """Pooling lets one domain's errors cancel another's, so a pooled figure comes with its range."""
-    text = f"{calibration.expected_error(calibration.answers(group)):.3f} for {calibration.name(group)}"
+    pooled = calibration.expected_error(calibration.answers(group))
     by_domain = (calibration.expected_error(calibration.answers([series])) for series in group)
-    return f"{text} pooled, and {extent(by_domain, '.3f')} by domain" if len(group) > 1 else text
+    text = f"{calibration.name(group)} has an expected calibration error of {extent(by_domain, '.3f')}"
+    return f"{text} by domain, and {pooled:.3f} with the domains pooled." if len(group) > 1 else f"{text}."

@@ -1,16 +1,17 @@
 """What reproduced, what did not and what was not run, counted from the cells."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from roast_absa.corpus import domains
 from roast_absa.report.cells import Cell
-from roast_absa.report.results import evidence, naming, runtime, scores
+from roast_absa.report.corpus import statistics
+from roast_absa.report.results import evidence, runtime, scores
 from roast_absa.wording import counted, extent, listed
 
 #: A full-size run reproduces a published F1 if it comes within this many points.
 TOLERANCE = 2.0
-_NAMED = 8
+_NAMED = 3
 
 
 @dataclass
@@ -33,54 +34,60 @@ class Verdicts:
 
 def on_corpus(cells: Sequence[Cell]) -> Verdicts:
     """From the cells of Tables 1–5 and 10."""
-    found, equal, absent = Verdicts(), [], []
+    found, equal, absent = Verdicts(), {}, {}
     by_table = evidence.grouped((cell for cell in cells if cell.published), lambda cell: cell.table)
     for number, table in by_table.items():
         measured = [cell for cell in table if cell.measured]
         differing = [cell for cell in measured if cell.measured != cell.published]
         if not measured:
-            found.not_run.append(f"Table {number}. {table[0].note}")
+            reason = table[0].note.removeprefix("Not measured: ")
+            found.not_run.append(f"Table {number} cannot be recomputed, because {reason}")
         elif len(measured) < len(table):
-            absent.append(f"{len(table) - len(measured)} of Table {number}")
+            absent[number] = len(table) - len(measured)
         if differing:
-            equal.append(f"{len(measured) - len(differing)} of {len(measured)} in Table {number}")
-            found.differs.append(_differences(number, differing))
+            found.differs.append(_differences(number, differing, len(measured)))
         elif measured:
-            found.reproduced.append(f"Table {number}: all {len(measured)} measured cells equal the paper's.")
+            equal[number] = len(measured)
     if equal:
-        found.reproduced.append(f"Measured cells that equal the paper's elsewhere: {listed(equal)}.")
+        found.reproduced.append(
+            f"In {tables(equal)}, all {sum(equal.values())} numbers that we can recount equal the paper's."
+        )
     if absent:
-        found.not_run.append(f"Cells that need a corpus file which the census lacks: {listed(absent)}.")
+        found.not_run.append(
+            f"In {tables(absent)}, we lack a corpus file for {counted(sum(absent.values()), 'number')}."
+        )
     return found
 
 
 def on_scores() -> Verdicts:
     """From Tables 6–9."""
     found, entries = Verdicts(), [entry for entry in scores.result_cells() if entry.published]
-    full = [(e, e.gap) for e in entries if e.gap is not None and e.series and not e.series.marks]
+    full = full_size_gaps()
     if close := [entry for entry, gap in full if abs(gap) <= TOLERANCE]:
         found.reproduced.append(
-            f"Tables 6–9: {len(close)} of the {len(full)} published scores that were rerun at full size are "
-            f"matched within {TOLERANCE:g} F1."
+            f"In Tables 6–9 we come within {TOLERANCE:g} F1 of the published score in {len(close)} of "
+            f"{counted(len(full), 'full-size rerun')}."
         )
     if far := sorted((pair for pair in full if abs(pair[1]) > TOLERANCE), key=lambda pair: -abs(pair[1])):
         named = listed(f"{_place(entry)} ({gap:+.2f})" for entry, gap in far[:_NAMED])
         found.differs.append(
-            f"Tables 6–9: {counted(len(far), 'full-size rerun')} more than {TOLERANCE:g} F1 from the paper. "
-            f"Widest first: {named}."
+            f"In Tables 6–9 we are more than {TOLERANCE:g} F1 from the published score in {len(far)} of "
+            f"{counted(len(full), 'full-size rerun')}, and furthest for {named}."
         )
     if gaps := [e.gap for e in entries if e.gap is not None and e.series and e.series.marks]:
         found.undecided.append(
-            f"Tables 6–9: {counted(len(gaps), 'published score')} rerun with a smaller backbone or a shorter "
-            f"schedule only, at {extent(gaps, '+.1f')} F1 from the paper. Such a run shows that "
-            "the method runs on the real corpus; it neither confirms nor refutes the published figure."
+            f"We reran {counted(len(gaps), 'score')} of Tables 6–9 only with a smaller model or less "
+            f"training, and differ from the paper by {extent(gaps, '+.1f')} F1. Such a run shows that the "
+            "method works on the real corpus, but it neither confirms nor refutes the published score."
         )
     if filled := [entry for entry in entries if entry.published == "OOM" and entry.series]:
-        found.undecided.append(f"Measured where the paper ran out of memory: {listed(map(_place, filled))}.")
+        found.undecided.append(
+            f"Where the paper ran out of memory, we have a score for {listed(map(_place, filled))}."
+        )
     if missing := sum(entry.series is None for entry in entries):
-        untested = "" if full else " No baseline has been rerun at the paper's size, which takes a GPU."
+        untested = "" if full else " No published score has been rerun at full size, which takes a GPU."
         found.not_run.append(
-            f"Tables 6–9: {missing} of the paper's {len(entries)} cells have no run." + untested
+            f"We have not run {missing} of the {len(entries)} experiments in Tables 6–9." + untested
         )
     return found
 
@@ -91,22 +98,36 @@ def on_runtime() -> Verdicts:
     found, timed = Verdicts(), sum(bool(cell.measured) for cell in cells)
     if timed:
         found.undecided.append(
-            f"Table 11: {counted(timed, 'cell')} timed with our own code and devices, which says what a run "
-            "costs here and does not check the paper's times."
+            f"We timed {timed} of the {len(cells)} trainings in Table 11, with our own code and devices. "
+            "That says what a run costs here, and does not check the paper's times."
         )
     if timed < len(cells):
-        found.not_run.append(f"Table 11: {len(cells) - timed} of the paper's {len(cells)} cells have no run.")
+        found.not_run.append(
+            f"We have not timed {len(cells) - timed} of the {len(cells)} trainings in Table 11."
+        )
     return found
 
 
-def _differences(number: str, cells: Sequence[Cell]) -> str:
+def full_size_gaps() -> list[tuple[scores.ResultCell, float]]:
+    """Each published score that was rerun with the paper's backbone and schedule, and ours minus it."""
+    rerun = (entry for entry in scores.result_cells() if entry.series and not entry.series.marks)
+    return [(entry, entry.gap) for entry in rerun if entry.gap is not None]
+
+
+def tables(numbers: Iterable[str]) -> str:
+    """Such as "Tables 5 and 10"; empty for none."""
+    distinct = list(dict.fromkeys(numbers))
+    return f"{'Tables' if distinct[1:] else 'Table'} {listed(distinct)}" if distinct else ""
+
+
+def _differences(number: str, cells: Sequence[Cell], measured: int) -> str:
     widest = max(cells, key=lambda cell: abs(float(cell.measured) - float(cell.published)))
     return (
-        f"Table {number}: {counted(len(cells), 'measured cell')} unlike the paper's. The widest gap is in "
-        f"the {domains.LABELS.get(widest.row, widest.row)} row, {widest.measured} against a published "
-        f"{widest.published}. The table's notes discuss each."
+        f"Table {number} differs from our count in {len(cells)} of {counted(measured, 'number')}. The widest "
+        f"gap is in “{statistics.LABELS[widest.column]}” for {domains.LABELS.get(widest.row, widest.row)}, "
+        f"where we count {widest.measured} and the paper has {widest.published}."
     )
 
 
 def _place(entry: scores.ResultCell) -> str:
-    return f"{naming.system(entry.method)} in {entry.task.upper()} on {domains.LABELS[entry.domain]}"
+    return f"{entry.system} in {entry.task.upper()} on {domains.LABELS[entry.domain]}"

@@ -14,6 +14,8 @@ from roast_absa.report.results.drawing import draw_reliability
 from roast_absa.report.results.evidence import Series
 
 BINS = 10
+#: The share right of fewer tuples is mostly chance, so the figure leaves such a bin out.
+LEAST_DRAWN = 30
 #: A returned tuple's probability, and whether it is exactly right.
 Answer = tuple[float, bool]
 
@@ -80,9 +82,12 @@ def table() -> Table:
 
 def plot() -> Plot:
     parts = [reliability(answers(group)).assign(System=name(group)) for group in groups()]
-    frame = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
-    caption = "Reliability of SpanPair on the test sets: how often tuples of a given probability are right"
-    return layout.series_plot("calibration", caption, frame, draw_reliability, (7.5, 3.6))
+    frame = pd.concat(bins[bins["Tuples"] >= LEAST_DRAWN] for bins in parts) if parts else pd.DataFrame()
+    caption = (
+        "How often SpanPair's tuples of a given probability are right, on the test sets. The dashed line is "
+        f"perfect calibration. Bins of fewer than {LEAST_DRAWN} tuples are left out"
+    )
+    return layout.series_plot("calibration", caption, frame, draw_reliability, 3.2 + 0.18 * len(parts))
 
 
 def _row(group: Sequence[Series], domain: str) -> list[object]:

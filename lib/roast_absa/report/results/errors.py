@@ -147,16 +147,18 @@ def inexpressible_table() -> Table:
 
 
 def plot() -> Plot:
-    shown = evidence.widest()
     found = [
-        {"System": f"{s.label}{s.marks}, {s.task.upper()}, {domains.LABELS[s.domain]}", **shares(s)}
-        for s in shown
+        {"System": name, **pd.DataFrame(map(shares, group)).mean().to_dict()}
+        for name, group in evidence.grouped(
+            evidence.widest(), lambda series: f"{series.label}{series.marks}, {series.task.upper()}"
+        ).items()
     ]
     frame = pd.DataFrame(found, columns=["System", *FATES]).fillna(0.0)
-    caption = "Gold tuples that were found, predicted with one element wrong, or missed"
-    return layout.series_plot(
-        "errors_elements", caption, frame, draw_fates, (7.5, min(10.0, 1.0 + 0.19 * len(shown)))
+    caption = (
+        "Gold tuples that were found, predicted with one element wrong, or missed. Each bar is the mean over "
+        "the domains that the method was run on, and these differ between bars"
     )
+    return layout.series_plot("errors_elements", caption, frame, draw_fates, 1.1 + 0.21 * len(frame))
 
 
 def _keys(series: Series) -> list[tuple[set[Key], set[Key]]]:

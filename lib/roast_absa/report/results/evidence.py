@@ -121,9 +121,9 @@ class Series:
 
     @property
     def summary(self) -> str:
-        """Mean F1, its deviation, the number of seeds and the marks."""
+        """Mean F1, and its deviation if there are several seeds."""
         spread = "" if self.deviation is None else f" ± {self.deviation:.2f}"
-        return f"{self.f1:.2f}{spread} ({len(self.trials)}){self.marks}"
+        return f"{self.f1:.2f}{spread}"
 
     def mean(self, measure: Callable[[Trial], float]) -> float:
         return fmean(map(measure, self.trials))

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from roast_absa.corpus import domains
-from roast_absa.display.plot import Plot
+from roast_absa.display.plot import WIDTH, Plot
 from roast_absa.display.table import Table
 from roast_absa.experiments import grid
 from roast_absa.experiments.run import Run
@@ -14,6 +14,7 @@ from roast_absa.report.results import evidence, naming
 from roast_absa.report.results.evidence import Series
 
 NO_RECORD = "No run record bears on this yet."
+OOM_NOTE = "OOM: the paper's run did not fit in GPU memory."
 
 
 def series_table(
@@ -24,12 +25,11 @@ def series_table(
     shown: Sequence[Series],
     notes: Iterable[str] = (),
     label: str = "",
-    grouped: bool = False,
 ) -> Table:
     """A table whose notes go on to explain the marks and the choices of data of the series `shown`."""
     legend = naming.legend((series.marks for series in shown), (series.data for series in shown))
     frame = pd.DataFrame([list(row) for row in rows], columns=list(header))
-    return Table(name, caption, frame, (*notes, *legend) if rows else (NO_RECORD,), label, grouped)
+    return Table(name, caption, frame, (*notes, *legend) if rows else (NO_RECORD,), label)
 
 
 def per_series(
@@ -53,11 +53,11 @@ def series_plot(
     caption: str,
     data: pd.DataFrame,
     draw: Callable[[Figure, pd.DataFrame], None],
-    size: tuple[float, float],
+    height: float,
 ) -> Plot:
     if data.empty:
-        return Plot(name, caption, data, _draw_nothing, (7.0, 0.6))
-    return Plot(name, caption, data, draw, size)
+        return Plot(name, caption, data, _draw_nothing, (WIDTH, 0.6))
+    return Plot(name, caption, data, draw, (WIDTH, height))
 
 
 def _draw_nothing(figure: Figure, _data: pd.DataFrame) -> None:

@@ -14,9 +14,10 @@ DATA = ("", *DATA_SETTINGS)
 
 SMALLER, SHORTER, NOT_RUN = "†", "‡", "–"
 _MARKS = {
-    SMALLER: "a smaller backbone than in the paper profile, where every baseline has the paper's own.",
-    SHORTER: "a shorter schedule than in the paper profile: fewer epochs, or sampled negative examples.",
+    SMALLER: "measured with a smaller backbone than at full size, which for a baseline is the paper's size.",
+    SHORTER: "measured with less training than at full size: fewer epochs, or sampled negative examples.",
 }
+_BRIEF_MARKS = {SMALLER: "smaller model", SHORTER: "less training"}
 
 
 def labels() -> dict[str, str]:
@@ -63,6 +64,12 @@ def marks(record: Record) -> str:
         SHORTER: used.epochs < full.epochs or record.run.shortcuts,
     }
     return "".join(mark for mark, applies in reduced.items() if applies)
+
+
+def brief_legend(used_marks: Iterable[str]) -> list[str]:
+    """Each of these marks in a few words, for a figure."""
+    shown = "".join(used_marks)
+    return [f"{mark} {meaning}" for mark, meaning in _BRIEF_MARKS.items() if mark in shown]
 
 
 def legend(used_marks: Iterable[str], used_data: Iterable[str] = ()) -> tuple[str, ...]:

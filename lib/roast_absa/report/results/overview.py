@@ -1,33 +1,51 @@
-"""Two figures that set the methods side by side: against the paper, and against their cost."""
+"""The figures that set the methods side by side: against the paper, and against their cost."""
 
 from collections import Counter
 
 import pandas as pd
 
 from roast_absa.corpus import domains
+from roast_absa.corpus.domains import ENGLISH
 from roast_absa.display.plot import Plot
-from roast_absa.report.results import evidence, layout, naming, runtime, scores, uncertainty
-from roast_absa.report.results.drawing import draw_costs, draw_scores
+from roast_absa.report.results import evidence, layout, runtime, scores, uncertainty
+from roast_absa.report.results.drawing import SOURCES, draw_costs, draw_headline, draw_scores
 
 _ENGLISH_TABLES = ("6", "7", "8")
+
+
+def headline_plot() -> Plot:
+    """Table 8, the paper's main result, as bars. A bar without a figure stands for a run not yet made."""
+    rows: list[tuple[object, ...]] = []
+    for entry in (entry for entry in scores.result_cells("8") if entry.official):
+        place, series = (domains.LABELS[entry.domain], entry.system), entry.series
+        if entry.published:
+            rows.append((*place, "Published", float(entry.published), entry.published))
+        source = SOURCES[entry.run.spec.origin]
+        figure = (series.f1, f"{series.f1:.2f}{series.marks}") if series else (0.0, "not run")
+        rows.append((*place, source, *figure))
+    frame = pd.DataFrame(rows, columns=["Domain", "System", "Source", "F1", "Text"])
+    caption = "F1 on whole quads in the four English domains, as published and as we measure it (Table 8)"
+    bars = len(frame[["System", "Source"]].drop_duplicates()) + 0.5 * frame["System"].nunique()
+    return layout.series_plot("headline", caption, frame, draw_headline, 1.0 + len(ENGLISH) / 2 * 0.15 * bars)
 
 
 def score_plot() -> Plot:
     """Tables 6–8 as a picture."""
     rows: list[tuple[object, ...]] = []
     for entry in (entry for number in _ENGLISH_TABLES for entry in scores.result_cells(number)):
-        place = entry.task.upper(), domains.LABELS[entry.domain], naming.system(entry.method, entry.data)
+        place = entry.task.upper(), domains.LABELS[entry.domain], entry.system
         if entry.published not in ("", "OOM"):
             rows.append((*place, "Published", float(entry.published), None, None))
         if series := entry.series:
-            source = "Measured, reduced run (†, ‡)" if series.marks else "Measured"
+            source = "Measured, reduced († or ‡)" if series.marks else "Measured"
             rows.append((*place, source, series.f1, *uncertainty.interval(series)))
     frame = pd.DataFrame(rows, columns=["Task", "Domain", "System", "Source", "F1", "Low", "High"])
     lines = len(frame[["Task", "System"]].drop_duplicates())
     caption = (
-        "Published and measured F1 on the English domains, with 95% intervals. Dotted: the best published"
+        "Tables 6–8 as a picture, with 95% intervals. The dotted line is the paper's best, and each panel "
+        "has its own scale"
     )
-    return layout.series_plot("results", caption, frame, draw_scores, (7.5, 1.6 + 0.2 * lines))
+    return layout.series_plot("results", caption, frame, draw_scores, 1.5 + 0.25 * lines)
 
 
 def cost_plot() -> Plot:
@@ -43,4 +61,8 @@ def cost_plot() -> Plot:
     columns = ["Task", "System", "Device", "F1", "Minutes of training", "Reviews per second"]
     caption = "F1 against cost" + "".join(f" on {domains.LABELS[domain]}" for domain in busiest)
     caption += ". Times are as in Table 11, and a joint model's training covers four domains"
-    return layout.series_plot("cost", caption, pd.DataFrame(rows, columns=columns), draw_costs, (7.5, 5.0))
+    frame = pd.DataFrame(rows, columns=columns)
+    height = (
+        0.7 + 1.3 * frame["Task"].nunique() + 0.1 * (frame["System"].nunique() + frame["Device"].nunique())
+    )
+    return layout.series_plot("cost", caption, frame, draw_costs, height)

@@ -1,8 +1,9 @@
 """Table 11: minutes per epoch, published beside measured; and memory and speed, which the paper lacks."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import fmean
+
+import pandas as pd
 
 from roast_absa.corpus import domains
 from roast_absa.corpus.domains import DOMAINS, JOINT
@@ -10,7 +11,8 @@ from roast_absa.display.table import Table
 from roast_absa.experiments.run import Run
 from roast_absa.methods import Spec, registry
 from roast_absa.report.cells import Cell, notes, published_value
-from roast_absa.report.results import evidence, layout, naming
+from roast_absa.report.results import comparison, evidence, layout, naming
+from roast_absa.report.results.comparison import Pair
 from roast_absa.report.results.evidence import Series, Trial
 from roast_absa.reviews import TASKS
 from roast_absa.wording import bracketed
@@ -90,25 +92,31 @@ def cells() -> list[Cell]:
 
 def table() -> Table:
     rows = _rows()
-    shown = [series for found in rows.values() for series in found.values() if series]
-    empty = [(row, column) for row, found in rows.items() for column, series in found.items() if not series]
-    special = [_cell(*place, None) for place in empty if layout.hindrance(_runs(*place))]
-    return layout.series_table(
-        "table11_runtime",
-        "Minutes of training per epoch",
-        ["Method", "Source", *(domains.LABELS[column] for column in _COLUMNS)],
-        [line for row, found in rows.items() for line in _lines(row, found)],
-        shown,
-        (
-            "Measured times are means over whole epochs. Device, backbone and batch size differ between the "
-            "lines, so the ratio of two times is not a speed-up.",
-            f"{naming.NOT_RUN}: not run. OOM: the paper's run did not fit in GPU memory.",
-            *_caveats(shown),
-            *notes(special, _labels()),
-        ),
-        "Table 11.",
-        grouped=True,
+    places = [(row, column, series) for row, found in rows.items() for column, series in found.items()]
+    shown, pairs = [series for _, _, series in places if series], [_pair(*place) for place in places]
+    empty = [
+        Cell(_NUMBER, row, column, note=layout.hindrance(_runs(row, column)) or "")
+        for row, column, series in places
+        if not series
+    ]
+    remarks = (
+        "Paper: as published, on a Tesla P40. Ours: measured here. Device, backbone and batch size differ, "
+        f"so the ratio of two times is not a speed-up. {naming.NOT_RUN}: not run. {layout.OOM_NOTE}",
+        *_caveats(shown),
+        *naming.legend((series.marks for series in shown), (series.data for series in shown)),
+        *comparison.recipes(pairs),
+        *notes(empty, _labels()),
     )
+    data = pd.DataFrame(
+        [
+            [p.row, p.column, p.published, p.measured if p.recipe else "", p.marks, p.recipe, p.condition]
+            for p in pairs
+        ],
+        columns=["Method", "Domain", "Published", "Measured", "Marks", "Recipe", "Device"],
+    )
+    columns = [domains.LABELS[column] for column in _COLUMNS]
+    caption = "Minutes of training per epoch"
+    return comparison.table("table11_runtime", caption, "Table 11.", columns, pairs, remarks, data)
 
 
 def cost_table() -> Table:
@@ -179,31 +187,29 @@ def _cell(row: str, column: str, series: Series | None) -> Cell:
     if series is None:
         return Cell(*place, "", layout.why_absent(_runs(row, column)))
     cost = series_cost(series)
-    sentences = [f"Measured with {_source(series)}; the paper used a Tesla P40."]
+    sentences = [f"Measured with {_recipe(series)}; {cost.training_device}; the paper used a Tesla P40."]
     sentences += naming.legend(series.marks, [series.data])
     sentences += _caveats([series])
     return Cell(*place, cost.epoch_minutes, " ".join(sentences))
 
 
-def _source(series: Series) -> str:
+def _recipe(series: Series) -> str:
     spec = series.run.spec
     member = spec.label.removeprefix(_timed_as(spec)[1]).lstrip("-")  # Which of the methods that share a row.
     task = "" if series.task == spec.tasks[0] else series.task.upper()
     parts = [naming.backbone(series.first.record.settings), member, *series.run.shortcuts, task]
-    return f"{', '.join(filter(None, parts))}; {series_cost(series).training_device}"
+    return ", ".join(filter(None, parts))
 
 
-def _lines(row: str, found: _Row) -> Iterator[list[str]]:
+def _pair(row: str, column: str, series: Series | None) -> Pair:
     name, _, data = row.partition("+")
-    label = naming.with_data(_labels()[name], data)
-    printed = [published_value(_NUMBER, row, column) for column in _COLUMNS]
-    if any(printed):
-        yield [label, "published: Tesla P40", *printed]
-    gaps = {column: naming.NOT_RUN for column, series in found.items() if not series}
-    by_source = evidence.grouped((series for series in found.values() if series), _source)
-    for source, group in (by_source or {"": []}).items():
-        values = gaps | {series.run.domain: _minutes(series) + series.marks for series in group}
-        yield [label, f"measured: {source}" if source else "measured", *(values.get(c, "") for c in _COLUMNS)]
+    place = naming.with_data(_labels()[name], data), domains.LABELS[column]
+    printed = published_value(_NUMBER, row, column)
+    if series is None:
+        return Pair(*place, printed, naming.NOT_RUN)
+    cost = series_cost(series)
+    marks = series.marks + cost.epoch_mark
+    return Pair(*place, printed, cost.epoch_minutes, marks, _recipe(series), cost.training_device)
 
 
 def _minutes(series: Series) -> str:

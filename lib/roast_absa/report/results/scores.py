@@ -1,22 +1,30 @@
 """Tables 6–9: the F1 of every method, published beside measured."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
+
+import pandas as pd
 
 from roast_absa.corpus import domains
 from roast_absa.corpus.domains import DOMAINS, ENGLISH
 from roast_absa.display.table import Table
-from roast_absa.experiments.run import Run
+from roast_absa.experiments.run import DATA_SETTINGS, Run
 from roast_absa.methods import registry
 from roast_absa.report.cells import Cell, notes, published_cells, published_value
-from roast_absa.report.results import evidence, naming
+from roast_absa.report.results import comparison, evidence, naming
+from roast_absa.report.results.comparison import Pair
 from roast_absa.report.results.evidence import Series
-from roast_absa.report.results.layout import hindrance, series_table, why_absent
+from roast_absa.report.results.layout import OOM_NOTE, hindrance, why_absent
 from roast_absa.reviews import Task
 from roast_absa.wording import counted
 
-MEAN = "mean"
+MEAN, _MEAN_LABEL = "mean", "Mean"
+_DATA_COLUMNS = ("Method", "Task", "Domain", "Published", "Measured", "Deviation", "Seeds", "Marks", "Recipe")
+_SPLITS_NOTE = (
+    "The release has two splits for ASTE, and the paper does not say which each method used. Ours is that of "
+    "the other tasks, implicit phrases included, unless a row names another."
+)
 _TASKS: tuple[Task, ...] = ("aste", "tasd", "roast")
 
 
@@ -80,6 +88,15 @@ class ResultCell:
         return naming.row_id(self.method, self.data)
 
     @property
+    def system(self) -> str:
+        return naming.system(self.method, self.data)
+
+    @property
+    def official(self) -> bool:
+        """Whether its test set is the one that the paper's figures are set against."""
+        return not self.data or DATA_SETTINGS[self.data].official
+
+    @property
     def run(self) -> Run:
         """The run that would fill it as the paper did."""
         return Run(self.method, self.task, self.domain, "paper")
@@ -121,30 +138,30 @@ def table(number: str) -> Table:
     """Table 6, 7, 8 or 9."""
     shape, found = _SHAPES[number], result_cells(number)
     rows = evidence.grouped(found, lambda place: place.row).values()
-    explained = [
-        "A measured cell is the mean F1 ± its standard deviation over seeds (number of seeds). "
-        f"{naming.NOT_RUN}: not run; tables/cells.csv gives the reason for each cell."
+    pairs = [pair for row in rows for pair in _pairs(shape, row)]
+    shown = [place.series for place in found if place.series]
+    explained = {
+        "Paper: as published. Ours: measured here. Bold: the highest F1 on that test set.": True,
+        "±: the standard deviation over seeds.": any(len(series.trials) > 1 for series in shown),
+        f"{naming.NOT_RUN}: not run.": len(shown) < len(found),
+        OOM_NOTE: any(place.published == "OOM" for place in found),
+        "Mean: our average of the four domains, if one recipe covers them.": shape.english,
+    }
+    empty = [
+        Cell(number, place.row, place.column, note=hindrance([place.run]) or "")
+        for place in found
+        if not place.series
     ]
-    if any(place.published == "OOM" for place in found):
-        explained.append("OOM: the paper's run did not fit in GPU memory.")
-    if number == "6":
-        explained.append(
-            "The release has two splits for ASTE, and the paper does not say which each method used. Ours is "
-            "that of the other tasks, implicit phrases included, unless a row names another."
-        )
-    if shape.english:
-        explained.append("Mean: over the four domains. The paper prints none, so we average its figures too.")
-    special = [_cell(place) for place in found if not place.series and hindrance([place.run])]
-    return series_table(
-        shape.name,
-        shape.title,
-        ["Method", "Source", *shape.labels.values(), *(["Mean"] if shape.english else [])],
-        [line for row in rows for line in _lines(shape, row)],
-        [place.series for place in found if place.series],
-        (*explained, *notes(special, naming.labels() | shape.labels)),
-        f"Table {number}.",
-        grouped=True,
+    remarks = (
+        " ".join(text for text, applies in explained.items() if applies),
+        *naming.legend((series.marks for series in shown), (series.data for series in shown)),
+        *comparison.recipes(pairs),
+        *notes(empty, naming.labels() | shape.labels),
+        *([_SPLITS_NOTE] if number == "6" else []),
     )
+    data = pd.DataFrame(map(_data_row, found), columns=_DATA_COLUMNS, dtype=object)
+    columns = [*shape.labels.values(), _MEAN_LABEL]
+    return comparison.table(shape.name, shape.title, f"Table {number}.", columns, pairs, remarks, data)
 
 
 def english_mean(series: Sequence[Series]) -> float | None:
@@ -210,26 +227,32 @@ def _describe(series: Series) -> str:
     return " ".join([*sentences, *naming.legend("", [series.data])])
 
 
-def _lines(shape: _Shape, row: list[ResultCell]) -> Iterator[list[str]]:
-    """The published line, and a measured line for each recipe that fills a cell."""
+def _pairs(shape: _Shape, row: list[ResultCell]) -> Iterator[Pair]:
+    """A method's cells, and its mean."""
     first = row[0]
+    blank = Pair(first.system, _MEAN_LABEL, ranked=first.official)
+    for place in row:
+        pair = replace(blank, column=shape.labels[place.column], published=place.published)
+        if series := place.series:
+            seeds = counted(len(series.trials), "seed")
+            yield replace(
+                pair, measured=series.summary, marks=series.marks, recipe=series.model, condition=seeds
+            )
+        else:
+            yield replace(pair, measured=naming.NOT_RUN)
+    if shape.english:
+        measured = [place.series for place in row if place.series]
+        printed = None if first.data else published_mean(first.table, first.method)
+        mean = english_mean(measured)
+        marks = "" if mean is None else measured[0].marks
+        yield replace(blank, published=_number(printed), measured=_number(mean), marks=marks)
 
-    def line(source: str, values: dict[str, str], mean: str) -> list[str]:
-        texts = (values.get(column, "") for column in shape.columns)
-        return [naming.system(first.method, first.data), source, *texts, *([mean] if shape.english else [])]
 
-    if any(place.published for place in row):
-        mean = published_mean(first.table, first.method)
-        yield line("published", {place.column: place.published for place in row}, _number(mean))
-    gaps = {place.column: naming.NOT_RUN for place in row if not place.series}
-    measured = [(place.column, place.series) for place in row if place.series]
-    if not measured:
-        yield line("measured", gaps, "")
-    for model, group in evidence.grouped(measured, lambda pair: pair[1].model).items():
-        mean = english_mean([series for _, series in group])
-        values = gaps | {column: series.summary for column, series in group}
-        yield line(f"measured: {model}", values, _number(mean, group[0][1].marks))
+def _data_row(place: ResultCell) -> list[object]:
+    s = place.series
+    ours = [s.f1, s.deviation, len(s.trials), s.marks, s.model] if s else [None] * 5
+    return [place.system, place.task.upper(), domains.LABELS[place.domain], place.published, *ours]
 
 
-def _number(value: float | None, marks: str = "") -> str:
-    return "" if value is None else f"{value:.2f}{marks}"
+def _number(value: float | None) -> str:
+    return "" if value is None else f"{value:.2f}"

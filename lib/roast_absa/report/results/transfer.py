@@ -15,7 +15,7 @@ from roast_absa.report.results.evidence import Series
 LEAKS = "§"
 _NOTES = (
     "The task is ASTE, as the domains share no set of categories. Thresholds come from the training domain.",
-    "Cells are mean F1 ± deviation (seeds). Square brackets: the model was trained on this domain.",
+    "Square brackets: the model was trained on this domain. With several seeds, a cell is mean ± deviation.",
 )
 _LEAK_NOTE = (
     f"{LEAKS}: most Hindi reviews are translations of the English phone reviews, so the model has met part "
@@ -60,7 +60,7 @@ def plot() -> Plot:
     caption = (
         f"ASTE F1 of SpanPair across domains. Brackets: trained there; {LEAKS}: leaks through translation"
     )
-    return layout.series_plot("transfer", caption, frame, draw_transfer, (7.5, 0.9 + 0.4 * len(rows())))
+    return layout.series_plot("transfer", caption, frame, draw_transfer, 1.1 + 0.36 * len(rows()))
 
 
 def source(series: Series) -> str:
@@ -73,13 +73,15 @@ def _matrix(name: str, caption: str, *, english: bool) -> Table:
     domains = ENGLISH if english else DOMAINS
     lines = []
     for row in found:
-        texts = {series.domain: _framed(series, series.summary.removesuffix(series.marks)) for series in row}
-        lines.append([source(row[0]), row[0].model, *(texts.get(domain, "") for domain in domains)])
+        texts = {series.domain: _framed(series, series.summary) for series in row}
+        lines.append(
+            [source(row[0]), row[0].model, len(row[0].trials), *(texts.get(domain, "") for domain in domains)]
+        )
     trained = {row[0].run.domain for row in found}
     absent = [d for d in domains if d not in trained and (d in ENGLISH) == english]
-    lines += [[LABELS[domain], "not run", *[naming.NOT_RUN] * len(domains)] for domain in absent]
+    lines += [[LABELS[domain], "not run", *[naming.NOT_RUN] * (len(domains) + 1)] for domain in absent]
     shown = [series for row in found for series in row]
-    header = ["Trained on", "Model", *(LABELS[domain] for domain in domains)]
+    header = ["Trained on", "Model", "Seeds", *(LABELS[domain] for domain in domains)]
     return layout.series_table(
         name, caption, header, lines, shown, (*_NOTES, _LEAK_NOTE) if any(map(leaks, shown)) else _NOTES
     )
