@@ -1,0 +1,1 @@
+"""What the notebooks show of the run records: tables, each with a computed sentence on what to see in it."""
