@@ -10,11 +10,17 @@ from nbformat import NotebookNode
 from roast_absa.experiments.notebooks import stripped
 from roast_absa.files import home, replacing
 
-# JupyterLab's look, without the scripts that it would fetch.
+# JupyterLab's look, without the scripts that it would fetch. On a phone, a wide table scrolls.
 _TEMPLATE = """{% extends "lab/index.html.j2" %}
 {% block html_head_js %}{% endblock %}
 {% block html_head_js_mathjax %}{% endblock %}
 {% block html_head_js_mermaidjs %}{% endblock %}
+{% block html_head_css %}{{ super() }}
+<style>
+.jp-RenderedHTMLCommon { overflow-x: auto; }
+.jp-RenderedHTMLCommon table:has(> colgroup) { min-width: 56em; }
+</style>
+{% endblock %}
 """
 
 
