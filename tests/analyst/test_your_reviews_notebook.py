@@ -3,23 +3,14 @@
 from functools import partial
 from pathlib import Path
 
+import notebook_cells
 import pandas as pd
 
 import roast_absa
 from roast_absa.corpus import sample
-from roast_absa.experiments import notebooks
 
 TOY = Path(__file__).parents[1] / "cases/model_format_1/model"
-
-
-def run(**parameters):
-    names = {}
-    for cell in notebooks.read("30_your_reviews").cells:
-        if cell.cell_type == "code":
-            exec(cell.source, names)
-            if "parameters" in cell.metadata.get("tags", ()):
-                names |= parameters
-    return names
+run = partial(notebook_cells.run, "30_your_reviews")
 
 
 def test_a_second_run_keeps_the_corrections_and_trains_on_them(tmp_path, monkeypatch):
