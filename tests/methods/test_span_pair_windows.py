@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from transformers import AutoTokenizer
 
 from roast_absa import Quad, Review, Span
-from roast_absa.methods.backbones import pretrained
+from roast_absa.methods.backbones import E5_SMALL, MULTILINGUAL, pretrained
+from roast_absa.methods.span_pair import emoji, spacing
 from roast_absa.methods.span_pair.calibration import Calibration
 from roast_absa.methods.span_pair.windows import END, ID, OPINION, START, TRIMS, cut, label
 
@@ -19,6 +20,29 @@ def tokenizer(small_encoder):
     backend.no_truncation()
     backend.no_padding()
     return backend
+
+
+@pytest.fixture(scope="module")
+def closed_up():
+    backend = pretrained(AutoTokenizer, MULTILINGUAL[E5_SMALL]).backend_tokenizer
+    spacing.close_up(backend)
+    emoji.spell_out(backend)
+    return backend
+
+
+def test_the_corpora_and_customers_give_the_same_tokens(closed_up):
+    spaced, typed = "I don ' t like it . . . ( it 's 5 % off )", "I don’t like it... (it's 5% off)"
+    assert closed_up.encode(spaced).ids == closed_up.encode(typed).ids
+
+
+@given(st.lists(st.sampled_from([*WORDS, "(", "'", "t", "\ufe0f", "👎🏽", "ｶﾞ", "\u200b"])).map("".join))
+def test_closing_up_keeps_every_word_at_its_offsets(closed_up, text):
+    (windows,) = cut([text], closed_up, 512)
+    covered = {
+        at for window in windows for start, end in window.tokens[:, START:] for at in range(start, end)
+    }
+    assert {at for at, character in enumerate(text) if character in "roomDirty电池😀"} <= covered
+    assert all(at < len(text) for at in covered)
 
 
 @given(texts, st.integers(8, 64))

@@ -94,6 +94,10 @@ class Method(ABC, Generic[Example]):
     def tune(self, dev: Sequence[Review]) -> None:
         """Choose decoding settings after training, on dev reviews that are not in train; maybe none."""
 
+    def knows_words(self, text: str) -> bool:
+        """Whether its vocabulary holds each word of a text whole, as far as it can tell."""
+        return True
+
     def fit(
         self,
         reviews: Sequence[Review],

@@ -16,7 +16,7 @@ from roast_absa.methods.base import Method
 from roast_absa.methods.batches import micro_batches
 from roast_absa.methods.devices import device, fast_dtype, side_by_side
 from roast_absa.methods.memory import token_budget
-from roast_absa.methods.span_pair import emoji, fast_encoder, weights
+from roast_absa.methods.span_pair import emoji, fast_encoder, spacing, weights
 from roast_absa.methods.span_pair.calibration import Calibration
 from roast_absa.methods.span_pair.decoding import Candidate, Pairs, find_pairs, pooled, rank, without_rivals
 from roast_absa.methods.span_pair.loss import loss
@@ -44,6 +44,7 @@ class SpanPair(Method[Window]):
     - `layers`, how many of the encoder's to keep;
     - `styles`, the domains that are labelled in a manner of their own. A review has to name such a domain;
     - `emoji`, whether they are spelt out for the encoder;
+    - `closed_up`, whether the spaces that the corpora put around punctuation are dropped;
     - `target_spacing`, the tokens of a window for each candidate target.
 
     A model whose state is `tolerant` scores an opinion by the chance that its target, opinion and polarity
@@ -80,6 +81,8 @@ class SpanPair(Method[Window]):
         self.tokenizer.no_truncation()
         self.tokenizer.no_padding()
         self.tokenizer.encode_special_tokens = True  # "[SEP]" in a review is text.
+        if options.get("closed_up"):
+            spacing.close_up(self.tokenizer)
         if options.get("emoji"):
             emoji.spell_out(self.tokenizer)
         self.styles = {name: i for i, name in enumerate(options.get("styles", ()), 1)}
@@ -92,8 +95,8 @@ class SpanPair(Method[Window]):
             ],
             device=device(),
         )
-        spacing = options.get("target_spacing", 8)
-        return Network(backbone, self.categories, len(self.domains), len(self.styles), spacing)
+        target_spacing = options.get("target_spacing", 8)
+        return Network(backbone, self.categories, len(self.domains), len(self.styles), target_spacing)
 
     def examples(self, reviews: Sequence[Review]) -> list[Window]:
         texts = [review.text for review in reviews]
@@ -116,6 +119,10 @@ class SpanPair(Method[Window]):
             for window in windows:
                 window.style = self.styles.get(review.domain, 0)
         return by_review
+
+    def knows_words(self, text: str) -> bool:
+        words = self.tokenizer.encode(text, add_special_tokens=False).word_ids
+        return len(set(words)) == len(words)
 
     def length(self, example: Window) -> int:
         return len(example)
