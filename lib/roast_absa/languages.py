@@ -4,6 +4,7 @@ Evidence is the logarithm of how much likelier a text is in one language than in
 by `py3langid`. It grows with the text, so a few misspelt words never amount to much.
 """
 
+import math
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -13,7 +14,9 @@ from typing import Any
 
 import regex
 
-ENGLISH = "en"
+from roast_absa import writing_systems
+
+ENGLISH, LATIN_HINDI = "en", "hi_Latn"
 
 #: The evidence that a text is foreign, that it may be, and that it may be if the model finds nothing in it.
 _SURE, _LIKELY, _POSSIBLE = 20, 10, 4
@@ -23,9 +26,19 @@ _DISTINCT = 10
 _FILE_SHARE, _TRAINING_SHARE = 0.2, 0.02
 #: With a smaller share of foreign reviews, a file's odd phrases are more likely names than foreign.
 _STRAY_SHARE = 0.01
+#: The share of letters in other scripts, or of texts in other languages, that rules out an English model.
+_FOREIGN_SHARE = 0.1
 #: Enough characters to tell a language, and enough reviews to tell those of a training set.
 _CHARACTERS, _SAMPLE = 2000, 2000
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}']*")
+#: The identifier lacks Hindi in Latin letters. These words give it away, if they are this share of a text.
+_HINDI_SHARE = 0.1
+_HINDI_WORDS = (
+    "hai hain nahi nahin nhi bahut bohot bhi aur tha thi raha rahi rahe kya kuch koi accha acha achha achhi "
+    "ekdum bilkul hota hoti gaya gayi diya kiya karo karta karte karne liye lekin wala wale yeh bekar bakwas "
+    "paisa paise zyada jyada baad sirf abhi mujhe mera meri sabse itna itne kabhi phir thoda sab hua aaya "
+    "ki ka yaha wali gya jati jata laga lage kisi upar jaisa jaisi"
+)
 
 
 @dataclass(frozen=True)
@@ -43,10 +56,19 @@ class Guess:
         return self.strength >= _SURE
 
     @property
+    def is_likely_foreign(self) -> bool:
+        return self.strength >= _LIKELY
+
+    @property
     def language(self) -> str | None:
-        """The likeliest language, if it stands out. Hindi in Latin letters, for one, looks like none."""
+        """The likeliest language, if it stands out."""
         third = [*self.evidence.values(), 0, 0, 0][2]
         return next(iter(self.evidence)) if self.strength - third >= _DISTINCT else None
+
+    def beyond(self, known: Collection[str]) -> "Guess":
+        """The guess for a model that reads these languages too."""
+        own = max((self.evidence.get(code, 0) for code in known), default=0)
+        return Guess({code: score - own for code, score in self.evidence.items() if score > own})
 
 
 def guess(text: str, known: Collection[str]) -> Guess:
@@ -83,16 +105,28 @@ class Tally:
         return flag if one.is_foreign else f"perhaps {flag}"
 
 
+def is_latin(texts: Sequence[str]) -> bool:
+    """Whether the texts are in Latin letters, apart from the odd word."""
+    shares = writing_systems.shares(" ".join(_sample(texts)))
+    return sum(share for name, share in shares.items() if name != "Latin") < _FOREIGN_SHARE
+
+
+def is_english(texts: Sequence[str]) -> bool:
+    """Whether the texts are in English, apart from the odd one."""
+    foreign = [guess(text, [ENGLISH]).is_foreign for text in _sample(texts)]
+    return is_latin(texts) and sum(foreign) <= _FOREIGN_SHARE * len(foreign)
+
+
 def used_in(texts: Sequence[str]) -> list[str]:
     """The codes of the languages of a training set. Empty if they would not cover it, as for a dialect."""
-    unread = [scores for text in texts[:: len(texts) // _SAMPLE + 1] if (scores := _scores(text))]
+    unread = [scores for text in _sample(texts) if (scores := _scores(text))]
     few, found = _TRAINING_SHARE * len(unread), []
     while len(unread) > few:
         ((code, count),) = Counter(next(iter(scores)) for scores in unread).most_common(1)
         if count <= few:
             return []
         found.append(code)
-        unread = [scores for scores in unread if max(scores.values()) - scores[code] >= _SURE]
+        unread = [scores for scores in unread if max(scores.values()) - scores.get(code, -math.inf) >= _SURE]
     return sorted(found)
 
 
@@ -103,6 +137,10 @@ def name(code: str) -> str:
     return str(Locale(ENGLISH).languages.get(code, code))
 
 
+def _sample(texts: Sequence[str]) -> Sequence[str]:
+    return texts[:: len(texts) // _SAMPLE + 1]
+
+
 def _scores(text: str) -> dict[str, float]:
     """The log-likelihood of a text's words in each language, highest first. Empty if it has no words."""
     text = text[:_CHARACTERS]
@@ -110,8 +148,12 @@ def _scores(text: str) -> dict[str, float]:
         from ftfy import fix_encoding
 
         text = unicodedata.normalize("NFKC", fix_encoding(text)).replace("’", "'")
-    words = " ".join(_WORD.findall(text)).lower()
-    return dict(_identifier().rank(f" {words} ")) if words else {}
+    words = _WORD.findall(text.lower())
+    scores: dict[str, float] = dict(_identifier().rank(f" {' '.join(words)} ")) if words else {}
+    signs = [word for word in words if f" {word} " in f" {_HINDI_WORDS} "]
+    if len(set(signs)) > 1 and len(signs) >= _HINDI_SHARE * len(words):
+        return {LATIN_HINDI: max(scores.values()) + _SURE + len(signs), **scores}
+    return scores
 
 
 @cache
