@@ -2,23 +2,26 @@
 
     python benchmarks/general_model.py [--model FOLDER] [--half choose] [PART...]
 
-The parts are dev, languages, dmaste, corpus and behaviour. The first two read `general_dev/` and `languages/`
-in the folder ROAST_MORE, and are left out without it. Settings were chosen on one half of `general_dev/`;
-the other half is reported. It and the behaviour suite are model-labelled; people labelled the rest.
+The parts are dev, languages, written, dmaste, corpus and behaviour. The first two read `general_dev/` and
+`languages/` in the folder ROAST_MORE, and are left out without it. Settings are chosen on one half of
+`general_dev/` and on the dev files of `languages/`; the other half and the test files are reported.
+People labelled languages, dmaste and corpus; the rest is model-labelled.
 """
 
 import argparse
 import os
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from tabulate import tabulate
 
-from roast_absa import formats, scoring
+from roast_absa import formats, methods, scoring
 from roast_absa.analyst import Extractor, load
 from roast_absa.corpus import dmaste, domains, release
-from roast_absa.general import labels
+from roast_absa.general import labels, material
+from roast_absa.positions import locate
 from roast_absa.report.results.calibration import expected_error
 from roast_absa.reviews import Review, Task
 from roast_absa.scoring import overlap
@@ -52,13 +55,25 @@ def dev(extractor: Extractor, more: Path, half: int) -> Iterator[Row]:
         yield f"… overlap F1 on {name}", f"{overlap.score(file, found[name], 'aste').f1:.1f}", ""
 
 
-def languages(extractor: Extractor, more: Path) -> Iterator[Row]:
-    files = {"Czech": ("czech_acos/asqp", "60"), "Polish": ("polish_aste/hotels", "52")}
-    for name, (folder, aim) in files.items():
-        gold = formats.read(more / "languages" / folder / "test.txt")
+def languages(extractor: Extractor, more: Path, half: int) -> Iterator[Row]:
+    files = {"Czech": ("czech_acos/asqp", "dev", "60"), "Polish": ("polish_aste/hotels", "valid", "52")}
+    for name, (folder, dev_split, aim) in files.items():
+        file = formats.read(more / "languages" / folder / f"{'test' if half else dev_split}.txt")
+        # The Polish lines have two empty fields after the text, and the Czech labels have no offsets.
+        gold = [locate(replace(review, text=review.text.partition(" ####")[0])) for review in file]
         found = list(extractor([review.text for review in gold]))
         yield f"{name}: overlap F1", f"{overlap.score(gold, found, 'aste').f1:.1f}", aim
         yield "… reviews flagged", f"{100 * np.mean([bool(result.flag) for result in found]):.1f}%", ""
+
+
+def written(_: Extractor) -> Iterator[Row]:
+    """These reviews calibrated the multilingual model's scores, but did not train it."""
+    model, held, scores = methods.load(methods.MULTILINGUAL), material.multilingual()[1], {}
+    for code in sorted(path.stem for path in labels.LANGUAGES.iterdir()):
+        gold = [review for review in held if review.id.rpartition("-")[0] == code]
+        scores[f"… {code}, {len(gold)} reviews"] = overlap.score(gold, model.predict(gold), "aste")
+    yield "Model-written in other languages: overlap F1", f"{scoring.total(scores.values()).f1:.1f}", ""
+    yield from ((name, f"{score.f1:.0f}", "") for name, score in scores.items())
 
 
 def unseen_products(extractor: Extractor) -> Iterator[Row]:
@@ -117,9 +132,10 @@ def main() -> None:
 
     parts: dict[str, Callable[[Extractor], Iterator[Row]]] = {}
     if more := os.environ.get("ROAST_MORE"):
-        parts["dev"] = lambda extractor: dev(extractor, Path(more), int(options.half == "report"))
-        parts["languages"] = lambda extractor: languages(extractor, Path(more))
-    parts |= {"dmaste": unseen_products, "corpus": corpus, "behaviour": behaviour}
+        half = int(options.half == "report")
+        parts["dev"] = lambda extractor: dev(extractor, Path(more), half)
+        parts["languages"] = lambda extractor: languages(extractor, Path(more), half)
+    parts |= {"written": written, "dmaste": unseen_products, "corpus": corpus, "behaviour": behaviour}
     if unknown := set(options.parts) - set(parts):
         parser.error(f"cannot run {', '.join(sorted(unknown))}; choose from {', '.join(parts)}")
     extractor = load(options.model)

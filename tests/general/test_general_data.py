@@ -8,7 +8,7 @@ from roast_absa import Span
 from roast_absa.corpus import dmaste, release
 from roast_absa.errors import InputError
 from roast_absa.files import BUNDLE
-from roast_absa.general import build, labels, variations
+from roast_absa.general import labels, material, variations
 from roast_absa.reviews import identity
 
 WRITTEN = [review for file in labels.read_folder(labels.WRITTEN).values() for review in file]
@@ -62,8 +62,9 @@ def test_a_target_that_is_cropped_away_becomes_implicit(tmp_path):
 
 
 @needs_corpora
-def test_training_sees_neither_the_behaviour_suite_nor_the_reviews_held_out():
-    reviews, held = build.training_reviews()
+@pytest.mark.parametrize("gather", [material.english, material.multilingual])
+def test_training_sees_neither_the_behaviour_suite_nor_the_reviews_held_out(gather):
+    reviews, held = gather()
     cases = [case for file in labels.read_folder(labels.BEHAVIOUR).values() for case in file]
     assert len(cases) >= 200
     assert not {identity(r.text) for r in reviews} & {identity(r.text) for r in cases}

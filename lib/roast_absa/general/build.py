@@ -1,102 +1,114 @@
-"""Train the shipped general model: `python -m roast_absa.general.build [FOLDER]`.
+"""Train a shipped general model: `python -m roast_absa.general.build english|multilingual [FOLDER]`.
 
-It starts from the corpus model, and learns the general labels together with DMASTE's, which have a style of
-their own. Scores are then calibrated on reviews that were held out.
+Each learns the general labels, those of a larger teacher, and the corpora's own as styles. Its scores are
+then calibrated on reviews that were held out. `… build teacher [FILE]` makes the teacher's labels again.
 """
 
-import random
-import sys
+import argparse
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
 
 from roast_absa import languages, methods
 from roast_absa.corpus import dmaste
-from roast_absa.general import labels, variations
+from roast_absa.general import labels, material
 from roast_absa.methods.recipes import recipe
-from roast_absa.reviews import Review, identity, unseen
+from roast_absa.methods.settings import Settings
+from roast_absa.reviews import Review, unseen
 
-OPTIONS = {"styles": [dmaste.STYLE], "emoji": True, "target_spacing": 4}
-#: How often training sees each review with general labels, and each of DMASTE's.
-_PASSES, _DMASTE_PASSES = 5, 2
-#: The shares of reviews that also appear cropped, and that appear without capitals and stops.
-_CROPPED, _HASTY = 0.3, 0.12
-#: In each pass, so many reviews are made of so many short ones.
-_JOINED = {2: 60, 4: 30, 10: 12, 25: 8}
-_SHORT_WORDS = 10
-#: Real and written reviews that are kept for calibration.
-_HELD_REAL, _HELD_WRITTEN = 130, 100
+if TYPE_CHECKING:
+    from roast_absa.methods.base import Method
+
+_OPTIONS = {"emoji": True, "target_spacing": 4}
 #: Chosen on half of the dev reviews. F1 is flat around it, and a higher one misses more complaints.
 _THRESHOLD = 0.25
-_CARD = {
-    "started from": "the corpus model",
-    "data": "reviews of ROAST (Chebolu et al., Apache-2.0), of DMASTE (Xu et al., MIT) and by a model, all "
-    "model-labelled with the general categories; and DMASTE's training sets, labelled by its annotators",
-    "note": "the count of training reviews includes each repeat and variation",
-}
+#: The teacher's opinions from this score are kept as labels.
+_TAUGHT_SCORE = 0.35
+#: The languages that the multilingual encoder was taught, as the identifier names them, and their scripts.
+#: Hindi in Latin letters is not one: a few hundred reviews do not teach it praise from complaint.
+_LANGUAGES = (
+    "ar bg bs ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko "
+    "ku lt lv mk mn mr ms my nl nn no pl pt ro ru sk sl sq sr sv th tr uk ur vi zh"
+)
+_SCRIPTS = (
+    "Arabic Armenian Cyrillic Devanagari Georgian Greek Gujarati Han Hangul Hebrew Hiragana Katakana Latin "
+    "Myanmar Thai"
+)
+_DATA = (
+    "reviews of ROAST (Chebolu et al., Apache-2.0), of DMASTE (Xu et al., MIT) and by a model, all "
+    "model-labelled with the general categories; and DMASTE's training sets, labelled by its annotators"
+)
+_NOTE = "the count of training reviews includes each repeat and variation"
 
 
-def training_reviews() -> tuple[list[Review], list[Review]]:
-    """All passes over the data as one list, each with variations of its own; and the reviews held out."""
-    rng, files = random.Random(0), labels.read_folder(labels.WRITTEN)
-    real, written = labels.real(), _outside_suite([review for file in files.values() for review in file])
-    held = rng.sample(real, _HELD_REAL) + rng.sample(written, _HELD_WRITTEN)
-    real, written, triplets = (unseen(source, held) for source in (real, written, _dmaste("train")))
-    reviews = triplets * _DMASTE_PASSES
-    # An implicit target could take its name from a neighbour, so only reviews that name theirs are joined.
-    short = [
-        review
-        for review in written
-        if len(review.text.split()) <= _SHORT_WORDS and all(quad.target for quad in review.quads)
-    ]
-    for _ in range(_PASSES):
-        joined = [variations.joined(rng.sample(short, size)) for size, n in _JOINED.items() for _ in range(n)]
-        one_pass = real + written + _crops(real, rng) + joined
-        reviews += [variations.hasty(review) if rng.random() < _HASTY else review for review in one_pass]
-    return _outside_suite(reviews), held
+def english(out: Path = methods.GENERAL) -> None:
+    """It starts from the corpus model."""
+    reviews, held = material.english()
+    settings = _settings(recipe("span-pair", "laptop"), styles=[dmaste.STYLE])
+    model = methods.create(settings).fit(reviews, init=methods.SHIPPED)
+    card = {"started from": "the corpus model", "data": _DATA, "note": _NOTE}
+    _ship(model, [*held, *material.triplets("dev")[::2]], out, languages=[languages.ENGLISH], card=card)
 
 
-def train(reviews: Sequence[Review], out: Path) -> None:
-    """Train from the corpus model, and save the result without calibration."""
-    settings = recipe("span-pair", "laptop")
-    settings = replace(settings, epochs=1, options=settings.options | OPTIONS)
-    methods.create(settings).fit(reviews, init=methods.SHIPPED).save(out, standalone=False)
+def multilingual(out: Path = methods.MULTILINGUAL) -> None:
+    """It has all twelve layers of its encoder, since the upper ones are the most alike across languages."""
+    reviews, held = material.multilingual()
+    styles = [dmaste.STYLE, material.HINDI_STYLE]
+    settings = _settings(
+        recipe("span-pair", "laptop", english=False), styles=styles, closed_up=True, layers=12
+    )
+    model = methods.create(settings).fit(reviews)
+    card = {"data": f"{_DATA}; and ROAST's Hindi training set, labelled by its annotators", "note": _NOTE}
+    _ship(model, held, out, languages=_LANGUAGES.split(), scripts=_SCRIPTS.split(), card=card)
 
 
-def calibrate(held: Sequence[Review], trained: Path, out: Path) -> None:
-    """Calibrate a saved model in both its styles, and save it in `out` with what it says of itself."""
-    model = methods.load(trained)
-    model.state |= {"tolerant": True, "calibration": {}, "languages": [languages.ENGLISH], "card": _CARD}
-    model.tune([*held, *_dmaste("dev")[::2]])
-    model.state["calibration"]["aste"]["threshold"] = _THRESHOLD
+def teacher(out: Path = labels.TAUGHT) -> None:
+    """A base-size model, too slow to ship, labels the corpora's other training reviews."""
+    reviews, held = material.teacher()
+    settings = replace(
+        _settings(recipe("span-pair", "paper"), closed_up=True), batch_size=8, learning_rate=5e-5
+    )
+    teach(methods.create(settings).fit(reviews), held, out)
+
+
+def teach(model: "Method[Any]", held: Sequence[Review], out: Path) -> None:
+    """Store a trained model's labels for the training reviews that have no general ones."""
+    _calibrate(model, held)
+    model.min_score = _TAUGHT_SCORE
+    unlabelled = {review.text: replace(review, domain=None) for review in labels.corpus_reviews()}
+    labels.write_real(model.predict(unseen(list(unlabelled.values()), labels.real())), out)
+
+
+def _settings(settings: Settings, **options: Any) -> Settings:
+    return replace(settings, epochs=1, options=settings.options | _OPTIONS | options)
+
+
+def _ship(trained: "Method[Any]", held: Sequence[Review], out: Path, **state: Any) -> None:
+    """Saving rounds the weights, so it is the saved model that is calibrated."""
+    with TemporaryDirectory() as scratch:
+        trained.save(scratch, standalone=False)
+        model = methods.load(Path(scratch))
+    model.state |= state
+    _calibrate(model, held)
     model.save(out, standalone=False)
 
 
-def main(out: Path) -> None:
-    reviews, held = training_reviews()
-    with TemporaryDirectory() as scratch:
-        train(reviews, Path(scratch))
-        calibrate(held, Path(scratch), out)
+def _calibrate(model: "Method[Any]", held: Sequence[Review]) -> None:
+    model.state |= {"tolerant": True, "calibration": {}}
+    model.tune(held)
+    model.state["calibration"]["aste"]["threshold"] = _THRESHOLD
 
 
-def _dmaste(split: str) -> list[Review]:
-    return [review for domain in dmaste.TRAINING_DOMAINS for review in dmaste.load(domain, split)]
-
-
-def _crops(reviews: Sequence[Review], rng: random.Random) -> list[Review]:
-    return [variations.crop(review, rng) for review in reviews if rng.random() < _CROPPED]
-
-
-def _outside_suite(reviews: Sequence[Review]) -> list[Review]:
-    """Without the reviews that have the words of a case of the behaviour suite."""
-    cases = {_words(case) for file in labels.read_folder(labels.BEHAVIOUR).values() for case in file}
-    return [review for review in reviews if _words(review) not in cases]
-
-
-def _words(review: Review) -> str:
-    return identity(variations.hasty(review).text)
+def main() -> None:
+    steps = {step.__name__: step for step in (english, multilingual, teacher)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=steps)
+    parser.add_argument("out", nargs="?", type=Path, help="[default: in place]")
+    options = parser.parse_args()
+    steps[options.what](*filter(None, [options.out]))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if sys.argv[1:] else methods.GENERAL)
+    main()

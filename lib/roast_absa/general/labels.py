@@ -14,6 +14,7 @@ from roast_absa.reviews import Quad, Review, Span
 
 FOLDER = BUNDLE / "data" / "general"
 REAL, WRITTEN, BEHAVIOUR = FOLDER / "real.jsonl", FOLDER / "written", FOLDER / "behaviour"
+TAUGHT, LANGUAGES = FOLDER / "taught.jsonl", WRITTEN / "languages"
 CATEGORIES = (
     *("overall", "price", "quality", "performance", "reliability", "ease of use", "features", "appearance"),
     *("size", "comfort", "cleanliness", "taste", "content", "service", "waiting", "delivery", "account"),
@@ -33,7 +34,7 @@ def read_folder(folder: Path) -> dict[str, list[Review]]:
 
 def real(path: Path = REAL) -> list[Review]:
     """Training reviews of ROAST and DMASTE with general labels. The text comes from the corpora."""
-    texts = {_hash(review.text): review.text for review in _corpus_reviews()}
+    texts = {_hash(review.text): review.text for review in corpus_reviews()}
 
     def parse(_: str, line: str) -> Review:
         row = json.loads(line)
@@ -50,7 +51,7 @@ def real(path: Path = REAL) -> list[Review]:
 
 def write_real(reviews: Iterable[Review], path: Path = REAL) -> None:
     """Store labelled training reviews of the corpora as offsets and hashes, without their text."""
-    sources = {review.text.strip(): review for review in reversed(_corpus_reviews())}
+    sources = {review.text.strip(): review for review in reversed(corpus_reviews())}
 
     def line(review: Review) -> str:
         source = sources[review.text.strip()]
@@ -66,7 +67,8 @@ def write_real(reviews: Iterable[Review], path: Path = REAL) -> None:
     lines.write(sorted(map(line, reviews)), path)
 
 
-def _corpus_reviews() -> list[Review]:
+def corpus_reviews() -> list[Review]:
+    """The English training reviews of ROAST and DMASTE."""
     files = [release.load(domain, "train") for domain in domains.ENGLISH]
     files += [dmaste.load(domain, "train") for domain in dmaste.TRAINING_DOMAINS]
     return [review for file in files for review in file]

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from roast_absa.methods import registry
 from roast_absa.methods.settings import Settings, read_description
-from roast_absa.methods.span_pair import GENERAL, SHIPPED
+from roast_absa.methods.span_pair import GENERAL, MULTILINGUAL, SHIPPED
 from roast_absa.methods.spec import Spec
 
 if TYPE_CHECKING:
     from roast_absa.methods.base import Method
 
-__all__ = ["GENERAL", "SHIPPED", "Spec", "create", "load"]
+__all__ = ["GENERAL", "MULTILINGUAL", "SHIPPED", "Spec", "create", "load"]
 
 # transformers would greet every notebook with advice to install widgets that nothing here uses.
 warnings.filterwarnings("ignore", "IProgress not found")

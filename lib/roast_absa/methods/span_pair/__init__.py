@@ -10,6 +10,8 @@ from roast_absa.reviews import TASKS
 SHIPPED = Path(__file__).resolve().parent / "english"
 #: The model for reviews of any business, which `roast_absa.general.build` makes from that one.
 GENERAL = SHIPPED.with_name("general")
+#: Its like for some fifty languages.
+MULTILINGUAL = SHIPPED.with_name("multilingual")
 
 SPAN_PAIR = Spec(
     "span-pair",
