@@ -7,7 +7,7 @@ import pytest
 
 from roast_absa import Review, RoastError, formats
 from roast_absa.analyst import Result, Results
-from roast_absa.analyst.extractor import MAX_CHARACTERS
+from roast_absa.analyst.routing import MAX_CHARACTERS
 from roast_absa.corpus import sample
 
 STAFF = "The staff were very friendly."

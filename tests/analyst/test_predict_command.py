@@ -103,10 +103,10 @@ def test_an_enormous_row_is_flagged_and_the_others_are_read(roast):
 
 @pytest.mark.parametrize("name", ["out.csv", "out.jsonl", "out.html"])
 def test_an_untrained_script_is_flagged_in_every_format(roast, name):
-    Path("in.txt").write_text("बैटरी अच्छी है।\n", "utf-8")
+    Path("in.txt").write_text("సంగీతం చాలా బాగుంది\n", "utf-8")
     done = roast("predict", "in.txt", "--out", name)
-    assert "untrained script: Devanagari" in done.stdout
-    said = "does not read (Devanagari)" if name == "out.html" else "untrained script: Devanagari"
+    assert "untrained script: Telugu" in done.stdout
+    said = "does not read (Telugu)" if name == "out.html" else "untrained script: Telugu"
     assert said in Path(name).read_text("utf-8")
 
 

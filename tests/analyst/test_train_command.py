@@ -114,9 +114,7 @@ def test_a_backbone_that_was_asked_for_keeps_all_its_layers(bicycles):
 
 
 def test_a_model_knows_the_language_that_it_was_trained_on():
-    spanish = labels.read(labels.WRITTEN / "languages" / "es.txt")
-    settings, parent = training_plan.plan(spanish, "span-pair", None, None, None)
-    assert (settings.backbone in backbones.MULTILINGUAL.values(), parent) == (True, None)
+    spanish = labels.read(labels.LANGUAGES / "es.txt")
     extractor = train(spanish[:30], backbone=TINY, epochs=1).extractor
     texts = [
         "La habitación estaba muy sucia y nadie vino.",
@@ -130,8 +128,14 @@ def test_the_start_follows_the_option_and_the_script(bicycles):
     assert training_plan.plan(sample.load("hotels"), "span-pair", None, None, None)[1] == methods.SHIPPED
     assert training_plan.plan(bicycles, "span-pair", None, "none", None)[1] is None
     hindi = sample.load("phones_hindi")
-    settings, parent = training_plan.plan(hindi, "span-pair", None, None, None)
+    settings, parent = training_plan.plan(hindi, "span-pair", None, "none", None)
     assert settings.backbone in backbones.MULTILINGUAL.values()
     assert parent is None
-    with pytest.raises(RoastError, match="Use --init none"):
-        training_plan.plan(hindi, "span-pair", None, "shipped", None)
+    with pytest.raises(RoastError, match="a model for Latin script"):
+        training_plan.plan(hindi, "span-pair", None, methods.GENERAL, None)
+
+
+@pytest.mark.parametrize("code", ["es", "pt", "fr", "de", "it", "hi", "hi-Latn", "zh", "ja"])
+def test_other_languages_start_from_the_multilingual_model(code):
+    reviews = labels.read(labels.LANGUAGES / f"{code}.txt")
+    assert training_plan.plan(reviews, "span-pair", None, None, None)[1] == methods.MULTILINGUAL

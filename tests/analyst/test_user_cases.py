@@ -119,7 +119,8 @@ def test_memory_does_not_grow_with_the_rows(extractor, tmp_path, monkeypatch, na
     [("बैटरी अच्\u200dछी है।", "Devanagari"), ("సంగీతం చాలా బాగుంది", "Telugu"), ("电池很耐用", "Han")],
 )
 def test_other_scripts_stay_intact_and_are_flagged(extractor, text, script):
-    result = extractor(text)
+    assert extractor(text).text == text
+    result = extractor(text, "phones_eng")
     assert (result.text, result.quads, result.flag) == (text, (), f"untrained script: {script}")
     assert "No opinions" not in result._repr_html_()
 

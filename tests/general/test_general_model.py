@@ -13,6 +13,7 @@ from roast_absa.methods.settings import read_description
 from roast_absa.scoring import overlap
 
 PORTUGUESE = "O produto chegou quebrado e ninguém responde às minhas mensagens."
+BASQUE = "Gela oso zikina zegoen eta langileek ez ziguten batere lagundu gau osoan zehar."
 
 
 @pytest.fixture(scope="module")
@@ -20,8 +21,9 @@ def extractor():
     return load()
 
 
-def test_the_general_model_is_small():
-    assert sum(path.stat().st_size for path in methods.GENERAL.iterdir()) < 30e6
+@pytest.mark.parametrize("folder", [methods.GENERAL, methods.MULTILINGUAL])
+def test_a_general_model_is_small(folder):
+    assert sum(path.stat().st_size for path in folder.iterdir()) < 30e6
 
 
 def test_each_model_loads_only_when_a_review_needs_it(monkeypatch):
@@ -31,6 +33,10 @@ def test_each_model_loads_only_when_a_review_needs_it(monkeypatch):
     assert (extractor.domains[""], asked) == (sorted(labels.CATEGORIES), [])
     extractor(["Nice bed.", PORTUGUESE], "hotels")
     assert asked == [methods.SHIPPED]
+    extractor(["Excellent", "Amazing!", "The zip broke.", BASQUE, "సంగీతం చాలా బాగుంది"])
+    assert asked == [methods.SHIPPED, methods.GENERAL]
+    extractor("Ruim")
+    assert asked == [methods.SHIPPED, methods.GENERAL, methods.MULTILINGUAL]
 
 
 def test_it_finds_opinions_in_a_business_that_it_never_saw(extractor):
@@ -52,12 +58,37 @@ def test_an_emoji_is_a_verdict(extractor, text, polarity):
     assert [quad.polarity for quad in extractor(text).quads] == [polarity]
 
 
-def test_another_language_is_flagged_and_changes_no_neighbours_opinions(extractor):
+@pytest.mark.parametrize(
+    ("text", "target"),
+    [
+        ("El ascensor del garaje es lentísimo.", "ascensor"),
+        ("Die Matratze im Gästezimmer war furchtbar unbequem.", "Matratze"),
+        ("Śniadanie było zimne i niesmaczne.", "Śniadanie"),
+        ("इस होटल का नाश्ता बहुत खराब था।", "नाश्ता"),
+        ("这家酒店的早餐太难吃了。", "早餐"),
+        ("朝食がまずい。", "朝食"),
+    ],
+)
+def test_a_complaint_is_found_in_another_language(extractor, text, target):
+    result = extractor(text)
+    assert not result.flag and {quad.polarity for quad in result.quads} == {"negative"}
+    assert any(target in quad.target.text for quad in result.quads if quad.target)
+
+
+def test_a_language_changes_no_neighbours_opinions(extractor):
     short = ["Top", "Amei", "gud app", "The zip broke."]
     alone, among = extractor(short), extractor(short + [PORTUGUESE] * 20)
     assert [result.keys() for result in among[:4]] == [result.keys() for result in alone]
-    assert (among[-1].flag, among[-1].quads) == ("untrained language: Portuguese", ())
-    assert (among[1].flag, among[3].flag) == ("perhaps untrained language: Portuguese", "")
+    assert among[-1].quads and not any(result.flag for result in among)
+
+
+def test_a_language_that_no_model_reads_is_flagged(extractor):
+    found = extractor([BASQUE, "Is hotel ka breakfast bahut bekar tha", PORTUGUESE], [None, None, "hotels"])
+    assert [(result.flag, result.quads) for result in found] == [
+        ("untrained language: Basque", ()),
+        ("untrained language: Hindi (Latin)", ()),
+        ("untrained language: Portuguese", ()),
+    ]
 
 
 def test_a_review_of_fifty_opinions_keeps_most_of_them(extractor):

@@ -5,11 +5,12 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, overload
+from typing import TYPE_CHECKING, Any, overload
 
-from roast_absa import languages, writing_systems
+from roast_absa import languages
 from roast_absa.analyst.models import SHIPPED, Model
 from roast_absa.analyst.results import Result, Results
+from roast_absa.analyst.routing import route
 from roast_absa.errors import RoastError, check_name
 from roast_absa.positions import locate
 from roast_absa.reviews import Review
@@ -18,12 +19,8 @@ from roast_absa.wording import counted
 if TYPE_CHECKING:
     from roast_absa.methods.base import Method
 
-#: A longer review is flagged and left out. It is about 35,000 words.
-MAX_CHARACTERS = 200_000
 #: The model sees this much at a time: enough to batch reviews of like length, little enough for memory.
 CHUNK_REVIEWS, CHUNK_CHARACTERS = 500, 250_000
-#: With this share of its letters in untrained scripts a review is flagged, and with that it is left out.
-_PARTLY, _MOSTLY = 0.2, 0.5
 
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
@@ -31,12 +28,16 @@ _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 class Extractor:
     """Finds the opinions in a string, or in each of a list or a pandas Series of them.
 
-    A review goes to the first model that knows its domain, and otherwise to the first of all.
+    A review goes to the first model that knows its domain and its language. Of the models for one domain,
+    each must read all the languages of those before it.
     """
 
     def __init__(self, *models: "Method[Any] | Path") -> None:
         self._models = [Model(source) for source in models]
-        self._by_domain = {name: model for model in reversed(self._models) for name in model.domains}
+        self._by_domain: dict[str, list[Model]] = {}
+        for model in self._models:
+            for name in model.domains:
+                self._by_domain.setdefault(name, []).append(model)
         self._spellings = {name.casefold(): name for name in sorted(self._by_domain) if name}
 
     @property
@@ -47,7 +48,7 @@ class Extractor:
     @property
     def domains(self) -> dict[str, list[str]]:
         """The categories of each domain that the extractor knows. Those for no domain are under ""."""
-        return {name: self._by_domain[name].domains[name] for name in sorted(self._by_domain)}
+        return {name: self._by_domain[name][0].domains[name] for name in sorted(self._by_domain)}
 
     def find_domain(self, name: str) -> str | None:
         """The known domain with this name, in any letter case."""
@@ -112,49 +113,28 @@ class Extractor:
     def _analyse(
         self, reviews: list[Review], tally: languages.Tally, min_score: float | None
     ) -> Iterator[Result]:
-        checks = [self._check(review.text) for review in reviews]
-        tally.add([check.language for check in checks if check.language])
+        routes = [route(review.text, self._readers(review)) for review in reviews]
+        tally.add([one.language for one in routes if one.language])
         shares: dict[Model, dict[int, Review]] = {}
-        for at, (review, check) in enumerate(zip(reviews, checks, strict=True)):
-            if check.is_readable:
-                shares.setdefault(self._by_domain.get(review.domain or "", self._models[0]), {})[at] = review
+        for at, (review, one) in enumerate(zip(reviews, routes, strict=True)):
+            if one.model:
+                shares.setdefault(one.model, {})[at] = review
         found: dict[int, Review] = {}
         for model, share in shares.items():
             found |= zip(share, _predict(model.method, list(share.values()), min_score), strict=True)
-        for at, (review, check) in enumerate(zip(reviews, checks, strict=True)):
+        for at, (review, one) in enumerate(zip(reviews, routes, strict=True)):
             answer = found.get(at, review)
-            flag = tally.flag(check.language, bool(answer.quads)) if check.language else check.flag
+            flag = tally.flag(one.language, bool(answer.quads)) if one.language else one.flag
             yield Result(review.id, review.text, answer.quads, answer.domain, flag=flag)
 
-    def _check(self, text: str) -> "_Check":
-        """Judge a text by itself, so that its opinions never depend on its neighbours."""
-        if not text.strip():
-            return _Check(False, "empty")
-        if len(text) > MAX_CHARACTERS:
-            return _Check(False, f"longer than {MAX_CHARACTERS:,} characters")
-        state = self._models[0].state
-        trained = state.get("scripts")
-        shares = writing_systems.shares(text) if trained else {}
-        untrained = {name: share for name, share in shares.items() if name not in (trained or ())}
-        if (share := sum(untrained.values())) >= _PARTLY:
-            flag = f"untrained script: {next(iter(untrained))}"
-            return _Check(True, f"partly {flag}") if share < _MOSTLY else _Check(False, flag)
-        guess = languages.guess(text, state.get("languages", ()))
-        return _Check(not guess.is_foreign, language=guess)
-
-
-class _Check(NamedTuple):
-    """Whether a text goes to a model; and its flag, or else the guess at its language that decides that."""
-
-    is_readable: bool
-    flag: str = ""
-    language: languages.Guess | None = None
+    def _readers(self, review: Review) -> list[Model]:
+        return self._by_domain.get(review.domain or "") or self._by_domain.get("") or self._models[:1]
 
 
 def load(model: Path | str | None = None) -> Extractor:
     """The model in a folder that `roast train` wrote; by default the shipped ones.
 
-    Of those, the general model reads every review that does not name a domain of the corpus.
+    Of those, the general or the multilingual model reads every review that names no domain of the corpus.
     """
     if model is None:
         return Extractor(*SHIPPED.values())

@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from roast_absa import methods
+from roast_absa.languages import ENGLISH
 from roast_absa.methods.settings import DESCRIPTION_FILE, Settings, read_description
 
 if TYPE_CHECKING:
     from roast_absa.methods.base import Method
 
 #: The models that come with the package. A pickle names them, since it may be opened on another machine.
-SHIPPED = {"general": methods.GENERAL, "corpus": methods.SHIPPED}
+SHIPPED = {"general": methods.GENERAL, "corpus": methods.SHIPPED, "multilingual": methods.MULTILINGUAL}
 
 
 class Model:
@@ -42,6 +43,11 @@ class Model:
         """The categories of each domain. A style of labelling, such as DMASTE's, is not a domain."""
         styles = self.settings.options.get("styles", ())
         return {name: own for name, own in self.state.get("domains", {}).items() if name not in styles}
+
+    @property
+    def languages(self) -> list[str]:
+        """The codes of those that it reads. Format 1 names none, but the corpus model's is known."""
+        return list(self.state.get("languages", [ENGLISH] if self._folder == methods.SHIPPED else []))
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._folder is None:

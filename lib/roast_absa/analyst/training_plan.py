@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from roast_absa import languages, methods, writing_systems
+from roast_absa import languages, methods
 from roast_absa.errors import RoastError
 from roast_absa.methods import backbones, recipes, registry
 from roast_absa.methods.settings import BACKBONE_FOLDER, Settings, check_files, read_description
@@ -17,8 +17,6 @@ DEFAULT_INIT = "shipped"
 #: The recipes are made for thousands of reviews. Fewer get smaller batches, then more epochs, to reach this.
 MIN_STEPS = 400
 _SMALLEST_BATCH = 4
-#: The share of letters in other scripts, or of reviews in other languages, that rules out an English model.
-_FOREIGN = 0.1
 #: From this many features a token, a backbone is of base size or more, and needs the lower rates.
 _FULL_WIDTH = 768
 
@@ -28,14 +26,15 @@ def plan(
 ) -> tuple[Settings, Path | None]:
     """The settings to train with, and the saved model to start from."""
     task = task_of(reviews, method)
-    english = is_english(reviews)
+    texts = [review.text for review in reviews]
+    english = languages.is_english(texts)
     if init is None:
-        init = DEFAULT_INIT if registry.spec(method).shipped and english and backbone is None else "none"
-    parent = None if init == "none" else fitting_model(reviews) if init == "shipped" else Path(init)
+        init = DEFAULT_INIT if registry.spec(method).shipped and backbone is None else "none"
+    parent = None if init == "none" else fitting_model(reviews, english) if init == "shipped" else Path(init)
     if parent is None:
         settings = _recipe(method, task, english, backbone)
     else:
-        inherited = _parent_settings(parent, method, backbone, is_latin(reviews))
+        inherited = _parent_settings(parent, method, backbone, languages.is_latin(texts))
         settings = replace(
             _recipe(method, task, english, inherited.backbone, parent), options=inherited.options
         )
@@ -70,20 +69,10 @@ def guessed_domains(reviews: Sequence[Review]) -> set[str]:
     return domains if len(domains) > 1 and 2 * sum(known) < len(known) else set()
 
 
-def is_latin(reviews: Sequence[Review]) -> bool:
-    """Whether the text is in Latin letters, apart from the odd word."""
-    shares = writing_systems.shares(" ".join(review.text for review in reviews))
-    return sum(share for name, share in shares.items() if name != "Latin") < _FOREIGN
-
-
-def is_english(reviews: Sequence[Review]) -> bool:
-    """Whether the reviews are in English, apart from the odd one."""
-    guesses = (languages.guess(review.text, [languages.ENGLISH]) for review in reviews)
-    return is_latin(reviews) and sum(guess.is_foreign for guess in guesses) < _FOREIGN * len(reviews)
-
-
-def fitting_model(reviews: Sequence[Review]) -> Path:
-    """The corpus model for labels that mostly have the corpus's categories, and else the general one."""
+def fitting_model(reviews: Sequence[Review], english: bool) -> Path:
+    """The shipped model for their language; in English, the corpus model if most categories are its own."""
+    if not english:
+        return methods.MULTILINGUAL
     corpus = set().union(*read_description(methods.SHIPPED)["state"]["domains"].values())
     known = [quad.category in corpus for review in reviews for quad in review.quads]
     return methods.SHIPPED if 2 * sum(known) > len(known) else methods.GENERAL
@@ -128,5 +117,5 @@ def _parent_settings(folder: Path, method: str, backbone: str | None, latin: boo
         raise RoastError(f"--init brings its own backbone, {parent.backbone}. Leave out one of the options.")
     is_multilingual = parent.backbone in backbones.MULTILINGUAL.values()
     if not (latin or is_multilingual) and description["state"].get("scripts") == ["Latin"]:
-        raise RoastError("--init names a model for Latin script, and these reviews are not. Use --init none.")
+        raise RoastError("--init names a model for Latin script, and these reviews are not. Leave it out.")
     return parent

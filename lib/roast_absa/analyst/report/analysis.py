@@ -61,7 +61,9 @@ class Report:
             self.periods = list(dict.fromkeys([period, *self.periods]))
 
         texts = reviews["text"].tolist()
-        meanings = self._meanings(opinions, may_do_without=own_themes is None)
+        meanings = self._meanings(
+            [texts[at] for at in opinions["review"].unique()], may_do_without=own_themes is None
+        )
         bare = {target: targets.bare(target) for target in opinions["target"].unique()}
         opinions = opinions.assign(bare_target=opinions["target"].map(bare).astype("str"))
         topics = targets.grouped(opinions["bare_target"].tolist(), meanings)
@@ -181,10 +183,9 @@ class Report:
     def _repr_html_(self) -> str:
         return page.preview(self)
 
-    def _meanings(self, opinions: pd.DataFrame, may_do_without: bool) -> Meanings:
-        phrases = (opinions["target"] + " " + opinions["opinion"]).tolist()
+    def _meanings(self, texts: list[str], may_do_without: bool) -> Meanings:
         try:
-            return Meanings(phrases)
+            return Meanings(texts)
         except BackboneUnavailable as error:
             if not may_do_without:
                 raise

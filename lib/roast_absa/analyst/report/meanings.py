@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import regex
 
-from roast_absa import writing_systems
+from roast_absa import languages
 from roast_absa.methods.backbones import MINILM_6, MULTILINGUAL
 
 #: An encoder puts "runs small" beside "runs large", so phrases with such opposite words are kept apart.
@@ -30,8 +30,6 @@ _POLES = {
 }
 _LONGEST = 200
 _SPELLING_WIDTH = 512
-#: Phrases with this share of their letters outside the Latin script get the multilingual encoder.
-_FOREIGN = 0.1
 
 _NOT_WORDS = regex.compile(r"(?:[^\p{L}\p{M}\p{N}\p{So}'\u200c\u200d]|\B'|'\B)+")
 
@@ -43,12 +41,10 @@ def plain(text: str) -> str:
 
 
 class Meanings:
-    """The sentence encoder that suits these phrases."""
+    """The sentence encoder that suits the language of these reviews."""
 
-    def __init__(self, phrases: Sequence[str]) -> None:
-        scripts = writing_systems.shares(" ".join(phrases[:: len(phrases) // 2_000 + 1]))
-        is_foreign = sum(share for script, share in scripts.items() if script != "Latin") >= _FOREIGN
-        self.encoder = MULTILINGUAL[MINILM_6] if is_foreign else MINILM_6
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.encoder = MINILM_6 if languages.is_english(texts) else MULTILINGUAL[MINILM_6]
         self(["a"])  # An encoder that cannot be had fails here.
 
     def __call__(self, phrases: Sequence[str], exact: int | None = None) -> Any:
