@@ -1,7 +1,8 @@
 """Train a shipped general model: `python -m roast_absa.general.build english|multilingual [FOLDER]`.
 
-Each learns the general labels, those of a larger teacher, and the corpora's own as styles. Its scores are
-then calibrated on reviews that were held out. `… build teacher [FILE]` makes the teacher's labels again.
+Each learns the general labels, and the corpora's own as styles. Its scores are then calibrated on reviews
+that were held out. The multilingual one also learns from a larger teacher, whose labels
+`… build teacher [FILE]` makes again.
 """
 
 import argparse

@@ -14,7 +14,7 @@ from roast_absa.reviews import Quad, Review, Span
 
 FOLDER = BUNDLE / "data" / "general"
 REAL, WRITTEN, BEHAVIOUR = FOLDER / "real.jsonl", FOLDER / "written", FOLDER / "behaviour"
-TAUGHT, LANGUAGES = FOLDER / "taught.jsonl", WRITTEN / "languages"
+TAUGHT, HARD, LANGUAGES = FOLDER / "taught.jsonl", WRITTEN / "hard", WRITTEN / "languages"
 CATEGORIES = (
     *("overall", "price", "quality", "performance", "reliability", "ease of use", "features", "appearance"),
     *("size", "comfort", "cleanliness", "taste", "content", "service", "waiting", "delivery", "account"),

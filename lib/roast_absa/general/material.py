@@ -27,22 +27,23 @@ Material = tuple[list[Review], list[Review]]
 def teacher() -> Material:
     """Three passes over the English reviews that were labelled by the guide."""
     rng = random.Random(0)
-    real, written, held = _split(rng)
+    real, written, held = _split(rng, labels.WRITTEN)
     return _without(held, _passes(3, real, written, rng)), held
 
 
 def english() -> Material:
-    """Four passes over those, one over the teacher's labels, and two over DMASTE's."""
+    """Five passes over those, and two over DMASTE's. The teacher's labels and `HARD` gained it nothing."""
     rng = random.Random(0)
-    real, written, held = _split(rng)
-    reviews = _passes(4, real, written, rng) + _varied(labels.real(labels.TAUGHT), [], rng)
-    return _without(held, reviews + 2 * triplets("train")), held
+    real, written, held = _split(rng, labels.WRITTEN)
+    return _without(held, _passes(5, real, written, rng) + 2 * triplets("train")), held
 
 
 def multilingual() -> Material:
-    """Five passes over the other languages, three over the English ones, and one over each corpus."""
+    """Five passes over the other languages, three over the English ones, and one over the teacher's labels
+    and over each corpus's own.
+    """
     rng = random.Random(0)
-    real, written, held = _split(rng)
+    real, written, held = _split(rng, labels.WRITTEN, labels.HARD)
     reviews = _passes(3, real, written, rng) + _varied(labels.real(labels.TAUGHT), [], rng)
     foreign = _written(labels.LANGUAGES)
     held_foreign = rng.sample(foreign, 2 * _HELD_WRITTEN)
@@ -60,15 +61,16 @@ def triplets(split: str) -> list[Review]:
     return [review for domain in dmaste.TRAINING_DOMAINS for review in dmaste.load(domain, split)]
 
 
-def _split(rng: random.Random) -> tuple[list[Review], list[Review], list[Review]]:
+def _split(rng: random.Random, *folders: Path) -> tuple[list[Review], list[Review], list[Review]]:
     """The real and the written reviews to train on, and those of both that are held out."""
-    real, written = labels.real(), _written(labels.WRITTEN)
+    real, written = labels.real(), _written(*folders)
     held = rng.sample(real, _HELD_REAL) + rng.sample(written, _HELD_WRITTEN)
     return unseen(real, held), unseen(written, held), held
 
 
-def _written(folder: Path) -> list[Review]:
-    return _without([], [review for file in labels.read_folder(folder).values() for review in file])
+def _written(*folders: Path) -> list[Review]:
+    paths = sorted((path for folder in folders for path in folder.glob("*.txt")), key=lambda path: path.name)
+    return _without([], [review for path in paths for review in labels.read(path)])
 
 
 def _passes(count: int, long: list[Review], written: list[Review], rng: random.Random) -> list[Review]:
