@@ -8,6 +8,7 @@ from torch.nn import functional
 from transformers import AutoTokenizer, MT5Config, MT5ForConditionalGeneration
 
 from roast_absa import methods
+from roast_absa.methods.backbones import T5_SMALL, pretrained
 from roast_absa.methods.batches import padded
 from roast_absa.methods.devices import device
 from roast_absa.methods.dropout import pooled_dropout
@@ -46,7 +47,7 @@ def tiny_mt5(tmp_path_factory):
     model = MT5ForConditionalGeneration(config)
     model.lm_head.weight = torch.nn.Parameter(torch.randn(32100, 16) / 4)
     model.save_pretrained(folder)
-    AutoTokenizer.from_pretrained("google-t5/t5-small", local_files_only=True).save_pretrained(folder)
+    pretrained(AutoTokenizer, T5_SMALL).save_pretrained(folder)
     return str(folder)
 
 
