@@ -39,6 +39,7 @@ _HINDI_WORDS = (
     "paisa paise zyada jyada baad sirf abhi mujhe mera meri sabse itna itne kabhi phir thoda sab hua aaya "
     "ki ka yaha wali gya jati jata laga lage kisi upar jaisa jaisi"
 )
+_HINDI_SIGNS = frozenset(_HINDI_WORDS.split())
 
 
 @dataclass(frozen=True)
@@ -150,7 +151,7 @@ def _scores(text: str) -> dict[str, float]:
         text = unicodedata.normalize("NFKC", fix_encoding(text)).replace("’", "'")
     words = _WORD.findall(text.lower())
     scores: dict[str, float] = dict(_identifier().rank(f" {' '.join(words)} ")) if words else {}
-    signs = [word for word in words if f" {word} " in f" {_HINDI_WORDS} "]
+    signs = [word for word in words if word in _HINDI_SIGNS]
     if len(set(signs)) > 1 and len(signs) >= _HINDI_SHARE * len(words):
         return {LATIN_HINDI: max(scores.values()) + _SURE + len(signs), **scores}
     return scores

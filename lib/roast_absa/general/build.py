@@ -71,11 +71,7 @@ def teacher(out: Path = labels.TAUGHT) -> None:
     settings = replace(
         _settings(recipe("span-pair", "paper"), closed_up=True), batch_size=8, learning_rate=5e-5
     )
-    teach(methods.create(settings).fit(reviews), held, out)
-
-
-def teach(model: "Method[Any]", held: Sequence[Review], out: Path) -> None:
-    """Store a trained model's labels for the training reviews that have no general ones."""
+    model = methods.create(settings).fit(reviews)
     _calibrate(model, held)
     model.min_score = _TAUGHT_SCORE
     unlabelled = {review.text: replace(review, domain=None) for review in labels.corpus_reviews()}

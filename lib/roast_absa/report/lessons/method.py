@@ -16,7 +16,6 @@ from roast_absa.report.results.scores import ResultCell, best_published, result_
 from roast_absa.reviews import TASKS
 
 _CLAUSES = {"clauses": "Clauses", "malformed": "Malformed", "repeated": "Repeated", "unaligned": "Invented"}
-_LEVEL = 0.05
 
 
 def scores(*methods: str, task: str | None = None) -> Explained:
@@ -189,5 +188,5 @@ def _paired(caption: str, duels: Sequence[uncertainty.Duel]) -> Explained:
     header = ["Method", "Domain", "Against", "Gain in F1", "95% interval", "p"]
     shown = [series for duel in duels for series in (duel.ours, duel.baseline)]
     table = layout.series_table("method_paired", caption, header, rows, shown)
-    decided = [duel.outcome.difference > 0 for duel in duels if duel.outcome.p_value < _LEVEL]
-    return explain(table, "method_paired", duels=duels, decided=decided, level=_LEVEL)
+    decided = [duel.outcome.difference > 0 for duel in duels if duel.outcome.p_value < uncertainty.LEVEL]
+    return explain(table, "method_paired", duels=duels, decided=decided, level=uncertainty.LEVEL)

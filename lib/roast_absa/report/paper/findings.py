@@ -18,9 +18,9 @@ from roast_absa.report.results import (
     uncertainty,
 )
 from roast_absa.report.results.evidence import Series
+from roast_absa.report.results.uncertainty import LEVEL
 from roast_absa.wording import counted, extent, listed
 
-_LEVEL = 0.05
 #: The published figure that an independent rerun did not reach.
 _PHONES_CELL = ("8", "paraphrase", "phones_eng")
 
@@ -54,7 +54,7 @@ def paired_tests() -> list[str]:
     duels = [duel for duel in uncertainty.duels() if duel.ours.ours]
     if not duels:
         return ["No test set has records of both SpanPair and a baseline, so there is no paired test."]
-    decided = [duel.outcome.difference for duel in duels if duel.outcome.p_value < _LEVEL]
+    decided = [duel.outcome.difference for duel in duels if duel.outcome.p_value < LEVEL]
     outcomes = [
         f"{side} in {len(gaps)} (by {extent(gaps)} F1)"
         for side, sign in {"ahead": 1, "behind": -1}.items()
@@ -63,7 +63,7 @@ def paired_tests() -> list[str]:
     if level := len(duels) - len(decided):
         outcomes.append(f"not clearly apart from it in {level}")
     text = (
-        f"Of {counted(len(duels), 'paired test')} against our best rerun of a baseline, at p < {_LEVEL}, "
+        f"Of {counted(len(duels), 'paired test')} against our best rerun of a baseline, at p < {LEVEL}, "
         f"SpanPair is {listed(outcomes)}."
     )
     if reduced := sum(bool(duel.baseline.marks) for duel in duels):
@@ -190,10 +190,10 @@ def _ranking(cells: Sequence[scores.ResultCell]) -> str:
     swapped = [(one, other) for one, other in combinations(ours, 2) if printed[one] < printed[other]]
     if not swapped:
         return f"{place} the paper's order holds: {order}."
-    firm = sum(uncertainty.compare(*pair).outcome.p_value < _LEVEL for pair in swapped)
+    firm = sum(uncertainty.compare(*pair).outcome.p_value < LEVEL for pair in swapped)
     if firm:
         verdict = (
-            f"The gap is beyond chance (p < {_LEVEL}) for {firm} of {counted(len(swapped), 'swapped pair')}."
+            f"The gap is beyond chance (p < {LEVEL}) for {firm} of {counted(len(swapped), 'swapped pair')}."
         )
     else:
         verdict = "Chance could explain that."

@@ -11,6 +11,9 @@ from roast_absa.report.results import evidence, layout
 from roast_absa.report.results.evidence import Series
 from roast_absa.scoring import Score, significance
 
+#: A paired test with a smaller p-value counts as deciding.
+LEVEL = 0.05
+
 
 @dataclass(frozen=True)
 class Duel:
