@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from roast_absa import Quad, Review, RoastError, Span
 from roast_absa.files import replacing
-from roast_absa.positions import locate, occurrences, without_edge_punctuation
+from roast_absa.positions import locate, occurrences
 from roast_absa.reviews import unseen
 
 
@@ -38,14 +38,6 @@ def test_locating_keeps_the_tuple_and_points_at_its_text(text, target, opinion):
     for span, phrase in ((quad.target, target.strip()), (quad.opinion, opinion.strip())):
         assert span.text.strip() == phrase
         assert [text[a:b] for a, b in span.spans] == ([phrase] if phrase and phrase in text else [])
-
-
-def test_punctuation_attached_to_a_word_label_is_trimmed():
-    text = "‘సంగీతం’ చాలా బాగుంది. !"
-    quads = [Quad(Span.at(text, (0, 8)), None, Span.at(text, at), "positive") for at in ((9, 22), (23, 24))]
-    first, second = without_edge_punctuation(Review("1", text, tuple(quads))).quads
-    assert (first.target, first.opinion) == (Span("సంగీతం", ((1, 7),)), Span("చాలా బాగుంది", ((9, 21),)))
-    assert second.opinion.text == "!"
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

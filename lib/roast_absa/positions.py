@@ -12,7 +12,6 @@ from roast_absa.reviews import Review, Span
 
 # A target that follows its opinion is the rarer order, so distance counts for more that way round.
 _BACKWARD_COST = 1.5
-EDGE_PUNCTUATION = " .,!?।‘’“”"
 
 Pair = tuple[Span | None, Span | None]
 
@@ -60,19 +59,6 @@ def locate(review: Review) -> Review:
         target, opinion = next((pair for pair in queue if (pair, quad.category) not in used), nearest)
         used.add(((target, opinion), quad.category))
         quads.append(replace(quad, target=target, opinion=opinion))
-    return replace(review, quads=tuple(quads))
-
-
-def without_edge_punctuation(review: Review) -> Review:
-    """Trim placed phrases. Labels by word index take in punctuation that is attached to their edge words."""
-
-    def bare(span: Span | None) -> Span | None:
-        if span is None or len(span.spans) != 1 or not (core := span.text.strip(EDGE_PUNCTUATION)):
-            return span
-        start = span.spans[0][0] + span.text.index(core)
-        return Span.at(review.text, (start, start + len(core)))
-
-    quads = (replace(q, target=bare(q.target), opinion=bare(q.opinion)) for q in review.quads)
     return replace(review, quads=tuple(quads))
 
 

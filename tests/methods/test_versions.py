@@ -28,7 +28,7 @@ LOSSES = {
 ROUNDING = 2e-3
 #: A digest of the reviews that `data.load` prepares, by setting and its `version`.
 DIGESTS = {
-    ("aste2-train", 1): "4cbb88a2285c32fa",
+    ("aste2-train", 2): "bc2676253b230717",
     ("resplit", 1): "afd937333bea02ad",
 }
 

@@ -6,11 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from roast_absa.corpus import census, domains, own_datasets, release, sample, splits
+from roast_absa.corpus import census, domains, own_datasets, release, sample, splits, word_labels
 from roast_absa.corpus.domains import JOINT
 from roast_absa.errors import RoastError
 from roast_absa.experiments.run import Run
-from roast_absa.positions import without_edge_punctuation
 from roast_absa.reviews import Review, unseen
 from roast_absa.wording import bracketed
 
@@ -125,5 +124,5 @@ def _load_domain(run: Run, domain: str) -> list[list[Review]]:
     if "aste2-train" in run.variants:
         *triplets, dev, test = loaded
         train = unseen((review for split in triplets for review in split), dev + test)
-        return [[without_edge_punctuation(review) for review in train], dev, test]
+        return [[word_labels.trim(review) for review in train], dev, test]
     return loaded

@@ -46,6 +46,7 @@ DATA_SETTINGS = {
         "aste2-train",
         "trained on the aste2 reviews outside dev and test, and tested on the official test set.",
         triplets=True,
+        version=2,
     ),
     "aste2": DataSetting(
         "aste2",
