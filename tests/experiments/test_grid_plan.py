@@ -81,6 +81,16 @@ def test_finished_runs_are_skipped_until_their_settings_change(monkeypatch):
     assert records.load_all() == [new]
 
 
+def test_an_estimate_leaves_out_the_wait_for_a_shared_core():
+    run = Run("gas", "roast", "coursera", "laptop")
+    training = Training(epoch_seconds=[100.0], epoch_cpu_seconds=[50.0])
+    shared = replace(store(run), training=training, workers=2)
+    assert estimate([run], [shared]) == {run: (55, "abacus")}
+    on_four_threads = replace(shared, training=replace(training, epoch_cpu_seconds=[400.0]))
+    for record in (replace(shared, on_gpu=True), replace(shared, workers=1), on_four_threads):
+        assert estimate([run], [record]) == {run: (110, "abacus")}
+
+
 def test_a_dry_run_estimates_from_records_and_writes_nothing(home):
     store(Run("gas", "roast", "coursera", "laptop"))
     before = sorted(home.rglob("*"))

@@ -92,7 +92,7 @@ def estimate(runs: Sequence[Run], recorded: Sequence[Record]) -> dict[Run, tuple
             for record in alike:
                 training = 0 if run.shipped else sum(record.training.epoch_seconds)
                 scale = work(run, run.recipe().epochs) / work(record.run, record.settings.epochs)
-                guesses.append(record.seconds + training * (scale - 1))
+                guesses.append((record.seconds + training * (scale - 1)) * _busy_share(record))
         except RoastError:
             continue  # Its data or model is not here.
         if guesses:
@@ -116,6 +116,13 @@ def duration(seconds: float) -> str:
     if seconds < 100:
         return f"{seconds:.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
+
+
+def _busy_share(record: Record) -> float:
+    """The share of its time that a run did not spend waiting for a CPU that other runs had."""
+    if record.workers == 1 or record.on_gpu:
+        return 1
+    return min(1, sum(record.training.epoch_cpu_seconds) / sum(record.training.epoch_seconds))
 
 
 def _most_alike(run: Run, recorded: Sequence[Record]) -> list[Record]:
