@@ -22,7 +22,7 @@ def python(*arguments, **options):
 def wheel(tmp_path_factory):
     """Built from a copy of the sources that has a downloaded corpus in it, and no .gitignore."""
     source = tmp_path_factory.mktemp("source")
-    for name in ("lib", "notebooks", "data"):
+    for name in ("lib", "notebooks", "data", "docs"):
         shutil.copytree(
             BUNDLE / name, source / name, ignore=shutil.ignore_patterns("downloads", "__pycache__")
         )
@@ -65,7 +65,14 @@ def roast(site, tmp_path):
 
 def test_the_wheel_has_the_notebooks_and_data_but_no_corpus(wheel):
     names = set(zipfile.ZipFile(wheel).namelist())
-    patterns = ("notebooks/*.ipynb", "data/*.csv", "data/census/*/*", "data/sample/*.*", "data/runs/*.xz")
+    patterns = (
+        "notebooks/*.ipynb",
+        "data/*.csv",
+        "data/census/*/*",
+        "data/sample/*.*",
+        "data/runs/*.xz",
+        "docs/**/*.md",
+    )
     wanted = {
         f"roast_absa/bundle/{path.relative_to(BUNDLE)}" for kind in patterns for path in BUNDLE.glob(kind)
     }

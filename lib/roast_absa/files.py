@@ -17,7 +17,7 @@ from roast_absa.errors import RoastError
 
 _PACKAGE = Path(__file__).resolve().parent
 
-#: Holds the `notebooks/` and `data/` that come with the code: a wheel's copy, or else the checkout.
+#: Holds the `notebooks/`, `data/` and `docs/` that come with the code: a wheel's copy, or else the checkout.
 BUNDLE = _PACKAGE / "bundle" if (_PACKAGE / "bundle").is_dir() else _PACKAGE.parents[1]
 #: Marks a folder made by `roast reproduce --out`. Work started inside such a folder stays in it.
 WORKSPACE_MARKER = ".roast-files.json"

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -36,6 +37,14 @@ def test_a_new_release_updates_what_the_user_left_alone(bundle, home):
     put(bundle / NOTEBOOK, notebook("two"))
     assert workspace.prepare(home) == []
     assert (home / NOTEBOOK).read_text() == notebook("two")
+
+
+def test_the_notebooks_links_to_the_manual_lead_somewhere(home):
+    workspace.prepare(home)
+    texts = [path.read_text("utf-8") for path in home.glob("notebooks/*.ipynb")]
+    pages = {page for text in texts for page in re.findall(r"\]\(\.\./(docs/[^#)]+)", text)}
+    assert pages
+    assert [page for page in pages if not (home / page).is_file()] == []
 
 
 def test_the_users_edits_and_records_are_kept(bundle, home):

@@ -26,7 +26,7 @@ def as_home(folder: Path) -> Iterator[None]:
 
 
 def prepare(folder: Path) -> list[str]:
-    """Copy or update the bundled notebooks and data. Returns the names of those kept as the user's own."""
+    """Copy or update the bundled notebooks, data and docs. Returns the names of the user's own versions."""
     ledger = _read_ledger(folder)
     _write_ledger(folder, ledger)
     kept = []
@@ -46,7 +46,7 @@ def prepare(folder: Path) -> list[str]:
 
 
 def _bundled() -> list[Path]:
-    found = [*BUNDLE.glob("notebooks/*.ipynb"), *BUNDLE.glob("data/**/*")]
+    found = [*BUNDLE.glob("notebooks/*.ipynb"), *BUNDLE.glob("data/**/*"), *BUNDLE.glob("docs/**/*")]
     return sorted(
         path
         for path in found
